@@ -1,0 +1,47 @@
+"""What a call to a model is made of, and the ways in which it fails."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from ..tree.errors import BranchwiseError
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """Sent in the order system, examples, user, so that calls share a prefix a server can cache."""
+
+    system: str
+    user: str
+    examples: tuple[tuple[str, str], ...] = ()
+    max_tokens: int = 400
+    temperature: float = 0.0
+    seed: int | None = None
+
+
+@dataclass(frozen=True)
+class Call:
+    """One request as it went, whether or not it succeeded."""
+
+    prompt: str
+    reply: str
+    seconds: float
+    input_tokens: int
+    output_tokens: int
+    cost: float | None = None
+    error: str | None = None
+
+
+class Meter(Protocol):
+    """Every request, retries included, is reserved before it is sent and recorded when it ends."""
+
+    async def reserve(self, tokens: int) -> None: ...
+
+    def record(self, call: Call, reserved: int) -> None: ...
+
+
+class CallFailed(BranchwiseError):
+    """This call gave no usable answer; others may."""
+
+
+class ServiceUnusable(BranchwiseError):
+    """No call can succeed until the person fixes the key, the quota, the model or the address."""
