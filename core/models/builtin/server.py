@@ -1,0 +1,113 @@
+"""The one llama.cpp server of this process."""
+
+import atexit
+import os
+import secrets
+import threading
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ..calls import ServiceUnusable
+from .source import OnProgress, model_file
+
+SLOTS = 2
+TOKENS_PER_SLOT = 4096
+PROMPT_CACHE_MIB = 256
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    base_url: str
+    key: str = field(repr=False)
+    model: str
+    slots: int
+
+
+@dataclass(frozen=True)
+class _Running:
+    file: Path
+    endpoint: Endpoint
+    server: object  # it stops when the last reference to it goes
+
+
+_lock = threading.Lock()
+_running: _Running | None = None
+
+
+def start(source: str, on_progress: OnProgress) -> Endpoint:
+    """Blocks until the model answers. A server for the same model is reused, any other is replaced."""
+    global _running
+    file = model_file(source, on_progress)
+    with _lock:
+        if _running is None or _running.file != file:
+            _running = None  # two models at once would double the memory
+            on_progress(f"Loading {source}", None)
+            _running = _serve(file, source)
+        return _running.endpoint
+
+
+@atexit.register
+def _stop() -> None:
+    global _running
+    with _lock:
+        _running = None
+
+
+def _serve(file: Path, source: str) -> _Running:
+    try:
+        import xllamacpp
+    except ImportError as error:
+        raise ServiceUnusable(
+            f"The built-in model cannot run on this machine ({error}); connect a model service instead."
+        ) from error
+
+    key = secrets.token_urlsafe(32)
+    try:
+        server = xllamacpp.Server(_settings(file, source, key))
+    except RuntimeError as error:
+        raise ServiceUnusable(
+            f"{file} could not be loaded: it is damaged, too big for this machine's memory, "
+            "or of a kind that llama.cpp does not know."
+        ) from error
+    return _Running(file, Endpoint(f"{server.listening_address}/v1", key, source, SLOTS), server)
+
+
+def _settings(file: Path, name: str, key: str) -> Any:
+    import xllamacpp
+
+    settings = xllamacpp.CommonParams()
+    settings.model.path = str(file)
+    settings.model_alias = {name}
+    settings.verbosity = -1
+
+    settings.hostnames = ["127.0.0.1"]
+    settings.port = 0
+    settings.api_keys = [key]
+    settings.ui = False
+    settings.endpoint_slots = False
+    settings.cors_origins = ""
+    settings.cors_origins_explicit = True
+    settings.cors_credentials = False
+
+    settings.n_parallel = SLOTS
+    settings.n_ctx = SLOTS * TOKENS_PER_SLOT
+    settings.ctx_shift = False  # shifting would silently drop the start of a long prompt
+    settings.cache_ram_mib = PROMPT_CACHE_MIB
+    # The weights are repacked for the processor, so a mapped file would be a second copy in memory.
+    settings.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
+    settings.fit_params = False
+    settings.warmup = False
+    for threads in (settings.cpuparams, settings.cpuparams_batch):
+        threads.n_threads = _usable_cores()
+        threads.poll = 0
+    return settings
+
+
+def _usable_cores() -> int:
+    import psutil
+
+    physical: int = psutil.cpu_count(logical=False) or 1
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    # Hyper-threads help a small machine; on a big one memory is the limit and they only contend.
+    return min(allowed, max(physical, 4))
