@@ -1,0 +1,103 @@
+"""One exploration's log: append to it from any thread or process, and read the tree that it makes."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import UTC, datetime
+
+from filelock import FileLock, Timeout
+
+from ..tree.errors import InputError
+from ..tree.events import EVENT, Called, Entry, Event
+from ..tree.fold import fold
+from ..tree.tree import Tree
+from .database import Database
+
+# Prompts and replies are most of a log, and the tree needs neither.
+_WITHOUT_TRANSCRIPT = "json_remove(body, '$.prompt', '$.reply')"
+
+
+class AlreadyRunning(InputError):
+    pass
+
+
+class Exploration:
+    def __init__(self, database: Database, id: str) -> None:
+        self.id = id
+        self._database = database
+        self._log: list[Entry] = []
+        self._tree: Tree | None = None
+        self._folding = threading.Lock()
+        self._run_lock_path = database.path.parent / "locks" / f"{id}.lock"
+
+    @property
+    def tree(self) -> Tree:
+        """The tree as of now. It is the same object until something happens."""
+        with self._folding:
+            self._log += self._read(_WITHOUT_TRANSCRIPT, "number > ?", len(self._log))
+            if not self._log:
+                raise InputError(f"Exploration {self.id} has been deleted.")
+            if self._tree is None or self._tree.version < len(self._log):
+                self._tree = fold(self._log, self._tree)
+            return self._tree
+
+    def append(self, *events: Event) -> None:
+        """Saves all of the events or none."""
+        now = datetime.now(UTC)
+        with self._database.writing() as connection:
+            if not connection.execute("SELECT 1 FROM explorations WHERE id = ?", (self.id,)).fetchone():
+                raise InputError(f"Exploration {self.id} has been deleted.")
+            insert_events(connection, self.id, [(now, event) for event in events])
+
+    def log(self) -> list[Entry]:
+        return self._read("body", "number > ?", 0)
+
+    def calls(self, branch: str | None) -> list[Called]:
+        """The requests made for a branch, or for the root, with their prompts and replies."""
+        about = "json_extract(body, '$.type') = 'called' AND json_extract(body, '$.branch') IS ?"
+        return [entry.event for entry in self._read("body", about, branch) if isinstance(entry.event, Called)]
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """The sole right to run this exploration. The system takes it back if the process dies."""
+        lock = FileLock(self._run_lock_path, thread_local=False)
+        try:
+            lock.acquire(timeout=0.5)  # outlasts someone's glance through is_running
+        except Timeout:
+            raise AlreadyRunning(f"Exploration {self.id} is already running.") from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    @property
+    def is_running(self) -> bool:
+        """In this process or any other."""
+        run = self.tree.last_run
+        if not run or run.outcome:
+            return False
+        try:
+            with FileLock(self._run_lock_path, timeout=0):
+                return False
+        except Timeout:
+            return True
+
+    def _read(self, body: str, condition: str, value: object) -> list[Entry]:
+        query = f"SELECT number, at, {body} FROM events WHERE exploration = ? AND {condition} ORDER BY number"
+        with self._database.reading() as connection:
+            rows = connection.execute(query, (self.id, value)).fetchall()
+        return [
+            Entry(number, datetime.fromisoformat(at), EVENT.validate_json(text)) for number, at, text in rows
+        ]
+
+
+def insert_events(connection: sqlite3.Connection, id: str, events: Sequence[tuple[datetime, Event]]) -> None:
+    (last,) = connection.execute("SELECT max(number) FROM events WHERE exploration = ?", (id,)).fetchone()
+    connection.executemany(
+        "INSERT INTO events VALUES (?, ?, ?, ?)",
+        [
+            (id, number, at.isoformat(), event.model_dump_json())
+            for number, (at, event) in enumerate(events, (last or 0) + 1)
+        ],
+    )

@@ -1,0 +1,155 @@
+"""The brief: a problem, what matters in it, and how widely to search."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, JsonValue, field_validator, model_validator
+
+from .errors import InputError
+from .fields import Form, Name, Number, Text, Whole, require_distinct
+
+MAX_CRITERIA = 50
+MAX_OPTIONS = 2_000
+
+Scale = tuple[float, float]
+
+
+class Criterion(Form):
+    name: Name
+    weight: Annotated[Number, Field(ge=0)] = 1
+    meaning: Text = ""
+    minimum: Number | None = None
+    # A measured criterion holds a real quantity. Its ends are fixed, so a new option reorders no others.
+    unit: Text = ""
+    worst: Number | None = None
+    best: Number | None = None
+    better: Literal["lower", "higher"] | None = None
+    limit: Number | None = None
+
+    @property
+    def is_measured(self) -> bool:
+        return self.best is not None
+
+    @property
+    def lower_is_better(self) -> bool:
+        return self.best is not None and self.worst is not None and self.best < self.worst
+
+    def score_of(self, value: float, scale: Scale) -> float:
+        """The score that a value earns: itself, unless this criterion is measured."""
+        if self.worst is None or self.best is None:
+            return value
+        share = min(1.0, max(0.0, (value - self.worst) / (self.best - self.worst)))
+        return scale[0] + share * (scale[1] - scale[0])
+
+    def breaks_limit(self, quantity: float) -> bool:
+        if self.limit is None:
+            return False
+        return quantity > self.limit if self.lower_is_better else quantity < self.limit
+
+    def amount(self, quantity: float) -> str:
+        return f"{quantity:,.10g} {self.unit}".strip()
+
+    @model_validator(mode="after")
+    def _check_measure(self) -> Self:
+        if (self.worst, self.best, self.better, self.limit, self.unit) == (None, None, None, None, ""):
+            return self
+        if self.worst is None or self.best is None:
+            raise ValueError("a criterion with a unit, a direction or a limit needs both worst and best")
+        if self.worst == self.best:
+            raise ValueError("worst and best must differ")
+        if self.better and (self.better == "lower") != self.lower_is_better:
+            raise ValueError(f"{self.better} is better, so best must be {self.better} than worst")
+        return self
+
+
+class Option(Form):
+    name: Name
+    description: Text = ""
+    scores: dict[str, Number] = Field(default_factory=dict)  # quantities, for measured criteria
+
+
+class Brief(Form):
+    kind: Name = "decision"
+    problem: Annotated[Text, Field(min_length=1)]
+    criteria: Annotated[tuple[Criterion, ...], Field(max_length=MAX_CRITERIA)] = ()
+    options: Annotated[tuple[Option, ...], Field(max_length=MAX_OPTIONS)] = ()
+    scale: tuple[Number, Number] = (1, 5)
+    task: dict[str, JsonValue] = Field(default_factory=dict)  # read only by the kind
+
+    breadth: Annotated[Whole, Field(ge=0, le=30)] = 4
+    depth: Annotated[Whole, Field(ge=1, le=400)] = 2
+    children: Annotated[Whole, Field(ge=1, le=30)] = 1
+    keep: Annotated[Whole, Field(ge=1)] | None = 2  # "all" in a file
+    margin: Annotated[Number, Field(ge=0)] = 0.1
+    threshold: Number | None = None
+    search: Literal["beam", "depth-first"] = "beam"
+    combine: bool = False
+    samples: Annotated[Whole, Field(ge=1, le=20)] = 1
+    judging: Literal["separate", "comparative"] = "separate"
+    thrifty: bool = False
+
+    max_calls: Annotated[Whole, Field(ge=0)] = 500
+    max_tokens: Annotated[Whole, Field(ge=1)] = 500_000
+    max_minutes: Annotated[Number, Field(gt=0)] = 60
+
+    @property
+    def scored_criteria(self) -> tuple[Criterion, ...]:
+        return self.criteria or (PROMISE,)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _defaults_of_kind(cls, data: Any) -> Any:
+        if isinstance(data, Mapping) and data.get("kind") == "reasoning":
+            return {**_REASONING_DEFAULTS, **data}
+        return data
+
+    @field_validator("keep", mode="before")
+    @classmethod
+    def _keep_all(cls, keep: object) -> object:
+        return None if keep == "all" else keep
+
+    @field_validator("criteria", "options")
+    @classmethod
+    def _distinct(cls, entries: tuple[Criterion | Option, ...]) -> tuple[Criterion | Option, ...]:
+        require_distinct(entry.name for entry in entries)
+        return entries
+
+    @model_validator(mode="after")
+    def _check_whole(self) -> Self:
+        if self.kind == "decision" and not self.criteria:
+            raise ValueError("criteria: a decision needs at least one criterion")
+        if self.kind == "reasoning" and self.criteria:
+            raise ValueError('criteria: a "reasoning" problem takes none')
+        if self.criteria and not any(criterion.weight for criterion in self.criteria):
+            raise ValueError(
+                "criteria, weight: the weights are all zero; give at least one a positive weight"
+            )
+        if self.breadth == 0 and not self.options:
+            raise ValueError("breadth: 0 compares only your own options, and there are none")
+        if self.scale[0] >= self.scale[1]:
+            raise ValueError("scale: give the lowest score, then the highest")
+        require_on_scale("threshold", self.threshold, self.scale)
+        for criterion in self.criteria:
+            require_on_scale(f'criteria, "{criterion.name}", minimum', criterion.minimum, self.scale)
+        self._check_typed_scores()
+        return self
+
+    def _check_typed_scores(self) -> None:
+        criteria = {criterion.name: criterion for criterion in self.criteria}
+        for option in self.options:
+            for name, value in option.scores.items():
+                field = f'options, "{option.name}", scores, "{name}"'
+                if name not in criteria:
+                    raise ValueError(f"{field}: there is no such criterion")
+                if not criteria[name].is_measured:
+                    require_on_scale(field, value, self.scale)
+
+
+def require_on_scale(field: str, value: float | None, scale: Scale) -> None:
+    if value is not None and not scale[0] <= value <= scale[1]:
+        raise InputError(f"{field}: must be between {scale[0]:g} and {scale[1]:g}")
+
+
+# The one score of a problem that has no criteria of its own.
+PROMISE = Criterion(name="Promise", meaning="The path so far is correct and leads to the answer")
+_REASONING_DEFAULTS = {"scale": (1, 10), "breadth": 3, "children": 3, "depth": 3, "threshold": 5, "margin": 0}

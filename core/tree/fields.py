@@ -1,0 +1,103 @@
+"""Validation shared by everything a person writes, with messages that name the field."""
+
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
+from pydantic_core import ErrorDetails
+
+from .errors import InputError
+
+MAX_NAME_LENGTH = 200
+MAX_TEXT_LENGTH = 20_000
+
+
+def _not_a_flag(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("must be a number")
+    return value
+
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_LENGTH)]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_TEXT_LENGTH)]
+Number = Annotated[float, Field(allow_inf_nan=False, ge=-1e15, le=1e15), BeforeValidator(_not_a_flag)]
+Whole = Annotated[int, BeforeValidator(_not_a_flag)]
+
+_COMPLAINTS = {
+    "missing": "is missing",
+    "string_too_short": "must not be empty",
+    "string_too_long": "must be at most {max_length:,} characters long",
+    "string_type": "must be text",
+    "too_long": "has {actual_length:,} entries; the limit is {max_length:,}",
+    "too_short": "needs at least {min_length}",
+    "greater_than_equal": "must be at least {ge:g}",
+    "greater_than": "must be more than {gt:g}",
+    "less_than_equal": "must be at most {le:g}",
+    "float_parsing": "must be a number",
+    "float_type": "must be a number",
+    "finite_number": "must be a number",
+    "int_parsing": "must be a whole number",
+    "int_type": "must be a whole number",
+    "int_from_float": "must be a whole number",
+    "literal_error": "must be {expected}",
+    "tuple_type": "must be a list",
+    "value_error": "{error}",
+}
+
+
+class Form(BaseModel):
+    """Input from a person: immutable, and strict about unknown keys."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    @classmethod
+    def parse(cls, data: Mapping[str, Any]) -> Self:
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            complaints = [_complaint(details, data) for details in error.errors()[:10]]
+            raise InputError("\n".join(complaints)) from None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, data: Any) -> Any:
+        for key in data if isinstance(data, Mapping) else ():
+            if key not in cls.model_fields:
+                close = get_close_matches(str(key).lower(), list(cls.model_fields), n=1)
+                hint = f'did you mean "{close[0]}"?' if close else f"use {', '.join(cls.model_fields)}"
+                raise ValueError(f'unknown key "{key}"; {hint}')
+        return data
+
+
+def require_distinct(names: Iterable[str]) -> None:
+    seen: set[str] = set()
+    for name in names:
+        folded = " ".join(name.casefold().split())
+        if folded in seen:
+            raise ValueError(f'duplicate name "{name}"')
+        seen.add(folded)
+
+
+def _complaint(details: ErrorDetails, data: Any) -> str:
+    place: list[str] = []
+    for step in details["loc"]:
+        if isinstance(step, int):
+            data = data[step] if isinstance(data, list | tuple) and step < len(data) else None
+            name = data.get("name") if isinstance(data, Mapping) else None
+            place.append(f'"{name[:40]}"' if name and isinstance(name, str) else f"row {step + 1}")
+        else:
+            data = data.get(step) if isinstance(data, Mapping) else None
+            place.append(step)
+    template = _COMPLAINTS.get(details["type"])
+    message = template.format(**details.get("ctx", {})) if template else details["msg"]
+    sentence = f"{', '.join(place)}: {message}" if place else message
+    return sentence if sentence.endswith("?") else f"{sentence}."

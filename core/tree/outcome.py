@@ -1,0 +1,91 @@
+"""The outcome in words: the recommendation, or what to change when nothing survives."""
+
+import math
+from dataclasses import dataclass
+
+from .pruning import TOLERANCE, Fate
+from .ranking import Ranking, Standing, shortfalls
+
+
+@dataclass(frozen=True)
+class Recommendation:
+    """Code writes the verdict from the current ranking, so it cannot contradict it. The model adds why."""
+
+    verdict: str
+    why: str = ""
+    assumption: str = ""
+    out_of_date: str = ""  # says so when the model last wrote about another leader, or an earlier text
+
+
+def recommendation(ranking: Ranking) -> Recommendation | None:
+    leader, written = ranking.leader, ranking.tree.recommendation
+    if not leader:
+        return None
+    verdict = f"{leader.branch.name} leads with {leader.total:.2f} out of {ranking.tree.brief.scale[1]:g}."
+    if close := ranking.too_close:
+        names = listed([f"{finalist.branch.name} ({finalist.total:.2f})" for finalist in close])
+        verdict += f" {names} {'is' if len(close) == 1 else 'are'} too close to call."
+    if not written:
+        return Recommendation(verdict)
+    if written.leader != leader.branch.id:
+        earlier = ranking.tree.branches[written.leader].name
+        return Recommendation(
+            verdict, out_of_date=f"The recommendation is out of date: it was written when {earlier} led."
+        )
+    if written.basis != leader.branch.revision:
+        return Recommendation(
+            verdict, out_of_date="The recommendation is out of date: the leader was edited since."
+        )
+    return Recommendation(verdict, written.why, written.assumption)
+
+
+def nothing_survives(ranking: Ranking) -> list[str]:
+    """Which rule removed what, then the change that brings something back. Empty unless that is the case."""
+    if ranking.leader:
+        return []
+    if not any(ranking.settings.weights.values()):
+        return ["Every weight is zero. Give at least one criterion some weight."]
+    if any(standing.fate == Fate.UNSCORED for standing in ranking.standings.values()):
+        return []
+    cut = [s for s in ranking.best_first if s.state == "pruned" and s.fate != Fate.UNDER_PRUNED]
+    lines = [f"{standing.branch.name}: {standing.why}" for standing in cut[:8]]
+    if len(cut) > 8:
+        lines.append(f"{len(cut) - 8} more are pruned.")
+    remedies = [(s, changes) for s in cut if (changes := _changes_to_revive(ranking, s))]
+    if remedies:
+        standing, changes = min(remedies, key=lambda remedy: len(remedy[1]))
+        lines.append(f"To bring back {standing.branch.name}, {listed(changes)}.")
+    return lines
+
+
+def listed(items: list[str], most: int = 4) -> str:
+    if len(items) > most:
+        items = [*items[: most - 1], f"{len(items) - most + 1} more"]
+    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
+
+
+def _changes_to_revive(ranking: Ranking, standing: Standing) -> list[str]:
+    tree, settings, branch = ranking.tree, ranking.settings, standing.branch
+    if branch.rejected:
+        return []
+    changes = ["restore it"] if branch.mark == "pruned" else []
+    failed = shortfalls(tree, settings, branch)
+    for criterion in (criterion for criterion in tree.criteria if criterion.name in failed):
+        score = branch.scores[criterion.name]
+        if score.quantity is not None and criterion.breaks_limit(score.quantity):
+            changes.append(f"move the limit of {criterion.name} to {score.shown(criterion)}")
+        if score.value < settings.minimums.get(criterion.name, -math.inf) - TOLERANCE:
+            changes.append(f"lower the minimum of {criterion.name} to {_floor(score.value)}")
+    if (
+        standing.total is not None
+        and settings.threshold is not None
+        and standing.total < settings.threshold - TOLERANCE
+    ):
+        changes.append(f"lower the threshold to {_floor(standing.total)}")
+    if standing.fate == Fate.KEEP:
+        changes.append(f"raise keep to {standing.rank}")
+    return changes
+
+
+def _floor(value: float) -> str:
+    return f"{math.floor(value * 10 + TOLERANCE) / 10:g}"

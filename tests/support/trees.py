@@ -1,0 +1,68 @@
+"""Trees for tests, built from events as a run would build them."""
+
+from datetime import UTC, datetime
+
+from core.tree import events as e
+from core.tree.brief import Brief
+from core.tree.fold import fold
+
+WEIGHTS = {"Reach": 3, "Cost": 3, "Effort": 2, "Reliability": 2}
+WORKED_EXAMPLE = {"SMS": (5, 3, 4, 4), "Email": (2, 5, 5, 4), "WhatsApp": (5, 3, 3, 4), "Push": (3, 5, 3, 3)}
+
+
+def reminder_brief(**changes):
+    criteria = [{"name": name, "weight": weight} for name, weight in WEIGHTS.items()]
+    problem = "Remind 5,000 students 30 minutes before each live class."
+    return Brief.parse({"problem": problem, "criteria": criteria, "keep": 2, "margin": 0, **changes})
+
+
+class Log:
+    def __init__(self, brief=None):
+        self.brief = brief or reminder_brief()
+        self.entries = []
+        self.add(e.Started(brief=self.brief))
+
+    @property
+    def tree(self):
+        return fold(self.entries)
+
+    def add(self, *events):
+        """Returns the number of the last event."""
+        for event in events:
+            self.entries.append(e.Entry(len(self.entries) + 1, datetime.now(UTC), event))
+        return len(self.entries)
+
+    def branch(self, name, scores, *parents, role=None):
+        """A model's branch; scores are one number for every criterion, or a tuple with None for missing."""
+        names = [criterion.name for criterion in self.brief.scored_criteria]
+        named = sum(isinstance(entry.event, e.Proposed | e.OptionAdded) for entry in self.entries)
+        id = f"b{len(self.brief.options) + named + 1}"
+        role = role or ("plan" if len(parents) == 1 else "approach")
+        self.add(
+            e.Proposed(
+                name=name, role=role, parents=parents, description=f"About {name}.", assumption="It works."
+            )
+        )
+        for criterion, value in zip(
+            names, scores if isinstance(scores, tuple) else [scores] * len(names), strict=True
+        ):
+            if value is not None:
+                cell = {"branch": id, "criterion": criterion, "basis": 0}
+                self.add(e.Judged(**cell, value=value))
+                self.add(
+                    e.Explained(
+                        **cell,
+                        reason=f"Why {name} has {value} on {criterion}.",
+                        doubt=f"{name}'s {criterion}",
+                    )
+                )
+        return id
+
+
+def worked_example(**changes):
+    """SMS b1 4.00, Email b2 3.90, WhatsApp b3 3.80, Push b4 3.60."""
+    log = Log(reminder_brief(**changes))
+    for name, scores in WORKED_EXAMPLE.items():
+        log.branch(name, scores)
+    log.add(e.Expanded(origin="root"))
+    return log
