@@ -1,0 +1,126 @@
+"""The two things asked of a model: an answer of a given shape, and the probabilities of a few choices."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from .calls import CallFailed, Meter, Prompt
+from .completion import Completion
+from .dialect import Question
+from .faults import tidy
+from .replies import (
+    BadReply,
+    choice_probabilities,
+    is_only_json,
+    parse_partial,
+    parse_reply,
+    thinks_untagged,
+    visible_text,
+)
+from .sender import Clock, Sender
+
+T = TypeVar("T", bound=BaseModel)
+
+ASKS = 3
+LONGEST_QUOTED_REPLY = 4_000
+
+
+class Model:
+    """Made by `open_model`, for use in one event loop."""
+
+    def __init__(self, sender: Sender, *, name: str, small: bool, concurrency: int) -> None:
+        self.name = name
+        self.small = small
+        self.concurrency = concurrency
+        self.sender = sender
+
+    async def ask(
+        self,
+        prompt: Prompt,
+        schema: type[T],
+        meter: Meter,
+        *,
+        check: Callable[[T], None] | None = None,
+        on_partial: Callable[[dict[str, Any]], None] | None = None,
+    ) -> T:
+        """`check` raises ValueError to name a fault, and the model is asked again.
+
+        `on_partial` sees complete values that fit the schema. They are provisional: `check` has not seen
+        them, and they start afresh if the model has to be asked again.
+        """
+        question = Question(prompt, schema, stream=on_partial is not None)
+        on_text = self._watcher(schema, on_partial) if on_partial else None
+        clock = Clock(self.sender.patience.deadline)
+
+        def read(completion: Completion, room: int) -> T:
+            nonlocal question
+            try:
+                answer = self._answer(completion, schema)
+                if check:
+                    check(answer)
+            except ValueError as fault:
+                question = self._ask_again(question, completion, room, str(fault).rstrip("."))
+                raise BadReply(str(fault)) from None
+            return answer
+
+        for _ in range(ASKS):
+            try:
+                return await self.sender.send(question, meter, clock, read, on_text)
+            except BadReply as fault:
+                last_fault = tidy(str(fault), None)
+        raise CallFailed(f"The model gave no usable answer in {ASKS} tries: {last_fault}.")
+
+    async def probabilities(self, prompt: Prompt, choices: Sequence[str], meter: Meter) -> dict[str, float]:
+        """How likely each choice is as the reply's first token, given that it is one of them."""
+
+        def read(completion: Completion, _room: int) -> dict[str, float]:
+            if not completion.first_token:
+                raise CallFailed("The model gave no log-probabilities.")
+            if shares := choice_probabilities(completion.first_token, choices):
+                return shares
+            raise CallFailed(f"The model's answer began with none of: {', '.join(choices)}.")
+
+        return await self.sender.send(Question(prompt), meter, Clock(self.sender.patience.deadline), read)
+
+    def _answer(self, completion: Completion, schema: type[T]) -> T:
+        self.sender.dialect.thinks_untagged |= thinks_untagged(completion.text)
+        if completion.refusal or completion.finish_reason == "content_filter":
+            raise BadReply(f"the model refused ({tidy(completion.refusal, None) or 'content filter'})")
+        # JSON inside a reply that was cut may be a draft from thinking that never reached its closing tag.
+        if completion.finish_reason == "length" and not is_only_json(visible_text(completion.text)):
+            raise BadReply("the reply was cut off at the length limit")
+        return parse_reply(completion.text, schema)
+
+    def _ask_again(self, question: Question, completion: Completion, room: int, fault: str) -> Question:
+        prompt, shown = question.prompt, visible_text(completion.text)
+        correction = f"Your last answer could not be used: {fault}. Answer again with only the JSON object."
+        was_cut = completion.finish_reason == "length"
+        # Some services hide the thinking; then a reply is cut long before it could have reached the limit.
+        thought = completion.thinking or not shown.startswith(("{", "`")) or len(shown) < prompt.max_tokens
+        if (was_cut and thought) or (completion.thinking and not shown):
+            self.sender.dialect.make_room_to_think(room)
+        elif was_cut:
+            prompt = replace(prompt, max_tokens=prompt.max_tokens * 2)
+            correction += " Keep it shorter."
+        quoted = "" if was_cut or len(shown) > LONGEST_QUOTED_REPLY else shown
+        return replace(question, prompt=prompt, bad_reply=quoted, correction=correction)
+
+    def _watcher(
+        self, schema: type[BaseModel], on_partial: Callable[[dict[str, Any]], None]
+    ) -> Callable[[str], None]:
+        shown: dict[str, Any] = {}
+        length = 0
+
+        def on_text(text: str) -> None:
+            nonlocal shown, length
+            added, length = text[length:] or text, len(text)
+            if not any(mark in added for mark in '",]}'):  # no value can have ended
+                return
+            so_far = parse_partial(text, schema, after_thinking=self.sender.dialect.thinks_untagged)
+            if so_far and so_far != shown:
+                shown = so_far
+                on_partial(so_far)
+
+        return on_text

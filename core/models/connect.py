@@ -1,0 +1,120 @@
+"""Opening a service: starting the built-in model or reaching another, listing its models, trying it out."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import BaseModel
+
+from .calls import Call, Prompt, ServiceUnusable
+from .client import Model
+from .faults import Cause, Fault, explain, tidy
+from .sender import Patience, Sender
+from .services import Service
+
+if TYPE_CHECKING:
+    from .transport import Transport
+
+Progress = Callable[[str, float | None], None]
+
+HOSTED = Patience()
+OWN_HARDWARE = Patience(deadline=900)
+TRYING_OUT = Patience(deadline=90, attempts=2, rate_limit_attempts=1)
+LISTING_SECONDS = 20
+
+
+@asynccontextmanager
+async def open_model(
+    service: Service, on_progress: Progress = lambda message, share: None, *, patience: Patience | None = None
+) -> AsyncIterator[Model]:
+    """`on_progress` follows the built-in model's download and start, and is called from another thread."""
+    small, concurrency, name = service.is_builtin, service.preset.concurrency, service.model
+    if service.is_builtin:
+        from . import builtin
+
+        endpoint = await asyncio.to_thread(builtin.start, service.model, on_progress)
+        service = Service(endpoint.base_url, endpoint.model, endpoint.key)
+        concurrency, name = endpoint.slots, Path(name).name
+    async with _connection(service) as transport:
+        if not service.model:
+            name = _only_model(await _model_names(transport, service), service)
+            service = replace(service, model=name)
+        hosted = service.preset.base_url.startswith("https:") and not service.is_loopback
+        sender = Sender(service, transport, concurrency, patience or (HOSTED if hosted else OWN_HARDWARE))
+        yield Model(sender, name=name, small=small, concurrency=concurrency)
+
+
+def list_models(service: Service) -> list[str]:
+    """Blocks, so it is for a page and not for a running event loop."""
+
+    async def fetch() -> list[str]:
+        async with _connection(service) as transport:
+            return await _model_names(transport, service)
+
+    return [service.model] if service.is_builtin else asyncio.run(fetch())
+
+
+class ConnectionTest(BaseModel):
+    status: Literal["ready"]
+
+
+def check_connection(service: Service) -> str:
+    """Ask one tiny question the way a run would, and say how it went. Blocks; raises what a run would."""
+    prompt = Prompt("You answer in JSON.", 'Answer {"status": "ready"}.', max_tokens=30)
+
+    async def try_out() -> str:
+        async with open_model(service, patience=TRYING_OUT) as model:
+            started = time.monotonic()
+            await model.ask(prompt, ConnectionTest, _Unmetered())
+            return f"{model.name} answered in {time.monotonic() - started:.1f} s."
+
+    return asyncio.run(try_out())
+
+
+class _Unmetered:
+    async def reserve(self, tokens: int) -> None:
+        pass
+
+    def record(self, call: Call, reserved: int) -> None:
+        pass
+
+
+@asynccontextmanager
+async def _connection(service: Service) -> AsyncIterator["Transport"]:
+    def load() -> "Transport":
+        from .transport import Transport
+
+        return Transport(service)
+
+    service.check()
+    if service.preset.needs_key and not service.key:
+        raise ServiceUnusable(explain(Fault(Cause.KEY, "no key"), service))
+    transport = await asyncio.to_thread(load)
+    try:
+        yield transport
+    finally:
+        await transport.close()
+
+
+async def _model_names(transport: "Transport", service: Service) -> list[str]:
+    try:
+        return await asyncio.wait_for(transport.model_names(), LISTING_SECONDS)
+    except TimeoutError:
+        fault = Fault(Cause.UNREACHABLE, f"no answer in {LISTING_SECONDS} seconds")
+    except Fault as refused:
+        fault = Fault(Cause.ADDRESS, refused.detail) if refused.cause is Cause.MODEL else refused
+    raise ServiceUnusable(explain(fault, service))
+
+
+def _only_model(names: list[str], service: Service) -> str:
+    if len(names) == 1:
+        return names[0]
+    offered = tidy(", ".join(names[:5]), service.key) + (" and more" if len(names) > 5 else "")
+    raise ServiceUnusable(
+        f"No model is named and {service.preset.name} offers {offered or 'none'}; "
+        "set BRANCHWISE_MODEL or pick one on the Model page."
+    )

@@ -1,0 +1,165 @@
+"""What a service's error means: wait and retry, give up on this call, or stop the run."""
+
+import contextlib
+import json
+import re
+import time
+from collections.abc import Mapping
+from email.utils import parsedate_to_datetime
+from enum import Enum, auto
+from typing import Any
+
+from .services import Service
+
+
+class Cause(Enum):
+    KEY = auto()
+    ACCESS = auto()
+    QUOTA = auto()
+    MODEL = auto()
+    ADDRESS = auto()
+    UNREACHABLE = auto()
+    RATE_LIMIT = auto()
+    PASSING = auto()
+    TOO_LONG = auto()
+    OUT_OF_ROOM = auto()
+    REJECTED = auto()
+
+
+class Fault(Exception):
+    """`detail` is the service's own account, which holds no key; `parameter` is the one it blames."""
+
+    def __init__(self, cause: Cause, detail: str, wait: float | None = None, parameter: str = "") -> None:
+        super().__init__(detail)
+        self.cause = cause
+        self.detail = detail
+        self.wait = wait
+        self.parameter = parameter
+
+
+_KEY = r"invalid.api.key|incorrect api key|api.key.(not valid|invalid|expired)|pass a valid api key"
+_QUOTA = r"insufficient.(quota|credit|balance)|credit balance|billing.hard.limit"
+_LASTING_LIMIT = r"per.?day|limit: 0\b"
+# Gemini says "exceeded your current quota" of its per-minute limits too, so those words decide nothing.
+_BRIEF_LIMIT = r"per.?min|retry in|retrydelay|try again in"
+_MODEL = (
+    r"model.not.found|(unknown|invalid|no such|not a valid) model|no models loaded"
+    r"|\bmodels?\b[ /]\S* ?(is |was )?(not found|does not exist)|not a chat model"
+)
+_TOO_LONG = r"context.(length|size|window)|prompt is too long|input token count|request too large"
+
+
+def read_fault(status: int, body: str, headers: Mapping[str, str], key: str | None) -> Fault:
+    error = _error_fields(body)
+    if status == 200 and re.fullmatch(r"[45]\d\d", str(error.get("code"))):
+        status = int(error["code"])
+    is_page = not error and body.lstrip().startswith("<")
+    message = "a web page instead of an answer" if is_page else str(error.get("message") or body)
+    cause = _cause(status, "" if is_page else body.lower())
+    # A service that refuses a key often quotes a part of it.
+    said = "the key was refused" if cause is Cause.KEY else tidy(message, key) or "no explanation"
+    return Fault(cause, f"HTTP {status}: {said}", _wait(headers, body), str(error.get("param") or ""))
+
+
+def tidy(message: str, key: str | None) -> str:
+    """One short printable line without the key."""
+    if key:
+        pattern = re.escape(key) if len(key) >= 8 else rf"(?<!\w){re.escape(key)}(?!\w)"
+        message = re.sub(pattern, "[key]", message)
+    line = " ".join("".join(char if char.isprintable() else " " for char in message[:2000]).split())
+    return line[:300].rstrip(".")
+
+
+def explain(fault: Fault, service: Service) -> str:
+    """One sentence with the cause and the remedy."""
+    name = service.preset.name
+    match fault.cause:
+        case Cause.KEY if service.key:
+            return f"{name} refused the API key; enter a valid key on the Model page or in OPENAI_API_KEY."
+        case Cause.KEY:
+            return f"{name} needs an API key; enter one on the Model page or set OPENAI_API_KEY."
+        case Cause.ACCESS:
+            return (
+                f"{name} denied access ({fault.detail}); check what the key may use, or choose another model."
+            )
+        case Cause.QUOTA:
+            return (
+                f"The quota at {name} is used up; add credit, wait for it to renew or choose another model."
+            )
+        case Cause.MODEL:
+            return (
+                f"{name} has no chat model called “{service.model}”; "
+                "pick one from its list on the Model page or correct BRANCHWISE_MODEL."
+            )
+        case Cause.ADDRESS:
+            return (
+                f"No model service answers at {service.base_url} ({fault.detail}); "
+                "check the model's name and the address, which usually ends in /v1."
+            )
+        case Cause.UNREACHABLE:
+            return (
+                f"Could not connect to {service.base_url} ({fault.detail}); "
+                "check the address and that the service is running."
+            )
+        case Cause.RATE_LIMIT:
+            return f"{name} keeps applying its rate limit ({fault.detail}); wait a while or raise the quota."
+        case Cause.TOO_LONG:
+            return (
+                f"The prompt is too long for the model ({fault.detail}); "
+                "shorten the brief or give the model a larger context."
+            )
+    return f"{name} could not answer ({fault.detail}); try again or choose another model."
+
+
+def _cause(status: int, text: str) -> Cause:
+    def says(pattern: str) -> bool:
+        return re.search(pattern, text[:20_000]) is not None
+
+    if status == 401 or says(_KEY):
+        return Cause.KEY
+    if status == 402 or says(_QUOTA) or (says("exceeded your current quota") and not says(_BRIEF_LIMIT)):
+        return Cause.QUOTA
+    if status == 429 and says(_LASTING_LIMIT):
+        return Cause.QUOTA
+    if status == 413 or says(_TOO_LONG):
+        return Cause.TOO_LONG
+    if status == 429:
+        return Cause.RATE_LIMIT
+    if says(_MODEL) or (status == 404 and says("model")):
+        return Cause.MODEL
+    if says("output limit was reached"):
+        return Cause.OUT_OF_ROOM
+    if status == 403 and not says("moderation|flagged|logprobs"):
+        return Cause.ACCESS
+    if status in (404, 405) or 300 <= status < 400:
+        return Cause.ADDRESS
+    if (400 <= status < 500 and status not in (408, 409)) or says("unsupported|not support"):
+        return Cause.REJECTED
+    return Cause.PASSING
+
+
+def _error_fields(body: str) -> dict[str, Any]:
+    try:
+        error = json.loads(body)
+    except (ValueError, RecursionError):
+        return {}
+    while True:
+        match error:
+            case [first, *_]:
+                error = first
+            case {"error": inner} if inner:
+                error = inner
+            case dict():
+                return error
+            case _:
+                return {"message": error}
+
+
+def _wait(headers: Mapping[str, str], body: str) -> float | None:
+    asked = headers.get("retry-after", "").strip()
+    if re.fullmatch(r"\d+(\.\d+)?", asked):
+        return float(asked)
+    with contextlib.suppress(ValueError):
+        return max(0.0, parsedate_to_datetime(asked).timestamp() - time.time())
+    in_body = re.search(r'(?:retry in |try again in |"retryDelay": ?")(\d+(?:\.\d+)?)s', body)
+    return float(in_body[1]) if in_body else None

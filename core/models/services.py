@@ -1,0 +1,181 @@
+"""Which model answers: the one chosen in the app, else the environment's, else the built-in one."""
+
+import ipaddress
+import json
+import os
+import re
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from ..home import home
+from ..tree.errors import InputError
+
+
+@dataclass(frozen=True)
+class Preset:
+    name: str
+    base_url: str
+    model: str = ""
+    needs_key: bool = False
+    concurrency: int = 24
+    thinks: bool = False
+
+
+OPENAI = Preset("OpenAI", "https://api.openai.com/v1", "gpt-6-luna", needs_key=True, thinks=True)
+PRESETS = (
+    OPENAI,
+    Preset("Gemini", "https://generativelanguage.googleapis.com/v1beta/openai", needs_key=True, thinks=True),
+    Preset("OpenRouter", "https://openrouter.ai/api/v1", needs_key=True),
+    # These two answer few requests at once and queue the rest, where they would use up their deadline.
+    Preset("Ollama", "http://localhost:11434/v1", concurrency=4),
+    Preset("LM Studio", "http://localhost:1234/v1", concurrency=4),
+    Preset("vLLM", "http://localhost:8000/v1"),
+)
+
+_keys_by_url: dict[str, str] = {}
+
+
+@dataclass(frozen=True)
+class Service:
+    """With no address, `model` is a GGUF file or hub repository for the built-in server."""
+
+    base_url: str | None
+    model: str
+    key: str | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.base_url is not None:
+            object.__setattr__(self, "base_url", _tidy_url(self.base_url))
+        object.__setattr__(self, "model", self.model.strip())
+        object.__setattr__(self, "key", (self.key or "").strip() or None)
+
+    @property
+    def is_builtin(self) -> bool:
+        return self.base_url is None
+
+    @property
+    def host(self) -> str:
+        """Host and port, without any password that the address holds."""
+        return re.split(r"[/?#]", (self.base_url or "").split("://")[-1].rpartition("@")[2])[0]
+
+    @property
+    def is_loopback(self) -> bool:
+        name = urlsplit(self.base_url or "").hostname or ""
+        try:
+            return ipaddress.ip_address(name).is_loopback
+        except ValueError:
+            return name == "localhost"
+
+    @property
+    def preset(self) -> Preset:
+        """What is known about the service at this address."""
+        url = (self.base_url or "").replace("//127.0.0.1:", "//localhost:")
+        return next((preset for preset in PRESETS if preset.base_url == url), Preset(self.host, url))
+
+    @property
+    def label(self) -> str:
+        if self.is_builtin:
+            return f"{Path(self.model).name} (built in)"
+        return f"{self.model or 'The model'} at {self.preset.name}"
+
+    def check(self) -> None:
+        """Refuse an address or key that cannot be used. The messages repeat neither."""
+        if self.base_url is None:
+            return
+        try:
+            address = urlsplit(self.base_url)
+            usable = address.scheme in ("http", "https") and address.hostname and address.port != 0
+        except ValueError:
+            usable = False
+        if not usable or " " in self.base_url or not self.base_url.isprintable():
+            raise InputError(
+                "The service's address must be a URL that starts with http:// or https://, "
+                "such as http://localhost:11434/v1."
+            )
+        if "@" in address.netloc or address.query or address.fragment:
+            raise InputError("The service's address must hold no password, ? or #; give the key separately.")
+        if self.key and not re.fullmatch(r"[ -~]+", self.key):
+            raise InputError("The key holds a line break or a character that no key has; paste it again.")
+
+
+def current_service() -> Service:
+    return chosen_service() or default_service()
+
+
+def default_service() -> Service:
+    """What runs when nothing is chosen in the app."""
+    model = _variable("BRANCHWISE_MODEL")
+    names_weights = "/" in model or "\\" in model or model.lower().endswith(".gguf")
+    if _variable("OPENAI_BASE_URL") or (not names_weights and (model or _variable("OPENAI_API_KEY"))):
+        service = Service(environment_url(), model)
+        return Service(service.base_url, model or service.preset.model, _variable("OPENAI_API_KEY"))
+    return builtin_service(model)
+
+
+def builtin_service(source: str = "") -> Service:
+    if source.strip():
+        return Service(None, source)
+    from .builtin import DEFAULT_MODEL
+
+    return Service(None, DEFAULT_MODEL)
+
+
+def chosen_service() -> Service | None:
+    try:
+        saved = json.loads(_choice_file().read_bytes())
+    except FileNotFoundError:
+        return None
+    except ValueError:
+        saved = None
+    match saved:
+        case {"base_url": str() | None as url, "model": str(model)}:
+            return Service(url, model, key_for(url) if url else None)
+    # Falling back could send a brief to a service that the person had turned away from.
+    raise InputError(f"{_choice_file()} is damaged; delete it or choose a model again on the Model page.")
+
+
+def choose_service(service: Service) -> None:
+    """Save the address and the model. The key is kept only until this process ends."""
+    service.check()
+    if not service.model:
+        raise InputError("Name the model to use.")
+    try:
+        home().mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile("w", dir=home(), suffix=".tmp", delete=False) as draft:
+            json.dump({"base_url": service.base_url, "model": service.model}, draft)
+        Path(draft.name).replace(_choice_file())
+    except OSError as error:
+        raise InputError(f"The choice could not be saved in {home()}: {error.strerror}.") from error
+    if service.base_url and service.key:
+        _keys_by_url[service.base_url] = service.key
+
+
+def forget_choice() -> None:
+    _choice_file().unlink(missing_ok=True)
+    _keys_by_url.clear()
+
+
+def key_for(base_url: str) -> str | None:
+    """The key that was given for exactly this address, in the app or in the environment."""
+    url = _tidy_url(base_url)
+    from_environment = _variable("OPENAI_API_KEY") if url == environment_url() else None
+    return _keys_by_url.get(url) or from_environment or None
+
+
+def environment_url() -> str:
+    """The one address that the OPENAI_ variables are meant for."""
+    return _tidy_url(_variable("OPENAI_BASE_URL") or OPENAI.base_url)
+
+
+def _tidy_url(url: str) -> str:
+    return url.strip().rstrip("/").removesuffix("/chat/completions")
+
+
+def _variable(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def _choice_file() -> Path:
+    return home() / "model.json"
