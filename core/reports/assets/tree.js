@@ -1,0 +1,245 @@
+// Draws what graph.py builds. Text only ever reaches the canvas or an attribute, never markup.
+
+class TreeGraph {
+  static CARD_HEIGHT = 62;
+  static SMALLEST_READABLE = 0.55;
+
+  constructor(element, { onSelect = () => {}, wheelZooms = true } = {}) {
+    this.element = element;
+    this.looks = new Map();
+    this.edges = [];
+    this.selected = null;
+    this.following = true; // fits itself as it grows, until the person takes over
+    this.nodes = new vis.DataSet();
+
+    element.classList.add("tree");
+    this.canvas = element.appendChild(document.createElement("div"));
+    this.canvas.className = "tree-canvas";
+    this.readTheme();
+    this.network = new vis.Network(this.canvas, { nodes: this.nodes }, {
+      autoResize: false, // it polls
+      physics: false,
+      layout: { improvedLayout: false },
+      interaction: { dragNodes: false, zoomView: wheelZooms, zoomSpeed: 0.6, keyboard: false },
+      nodes: { shape: "custom", ctxRenderer: (node) => this.renderer(node) },
+    });
+    this.canvas.firstChild.removeAttribute("tabindex");
+    this.canvas.setAttribute("role", "img");
+    this.addButtons();
+
+    this.network.on("beforeDrawing", (ctx) => this.drawEdges(ctx));
+    this.network.on("zoom", () => (this.following = false));
+    this.network.on("dragging", () => (this.following = false));
+    this.network.on("click", ({ pointer }) => {
+      const look = this.lookAt(pointer.canvas);
+      if (look) onSelect(look);
+    });
+    this.canvas.addEventListener("mousemove", ({ offsetX: x, offsetY: y }) => {
+      const look = this.lookAt(this.network.DOMtoCanvas({ x, y }));
+      this.canvas.title = look?.label ?? "";
+      this.canvas.style.cursor = look ? "pointer" : "grab";
+    });
+    new ResizeObserver(() => this.resize()).observe(element);
+    // tree.css gives the colour a transition, so a change of theme announces itself.
+    element.addEventListener("transitionend", ({ target }) => target === element && this.resize());
+  }
+
+  show({ nodes, edges }) {
+    const before = this.looks;
+    this.looks = new Map(nodes.map((node) => [node.id, node]));
+    this.edges = edges;
+    const moved = nodes.filter(({ id, x, y }) => before.get(id)?.x !== x || before.get(id)?.y !== y);
+    const gone = [...before.keys()].filter((id) => !this.looks.has(id));
+    if (gone.length) this.nodes.remove(gone);
+    if (moved.length) this.nodes.update(moved.map(({ id, x, y }) => ({ id, x, y })));
+    const leader = nodes.find((node) => node.state === "leader");
+    this.canvas.ariaLabel = `The tree of options.${leader ? ` ${leader.label} leads.` : ""}`;
+    if (this.following) this.fit();
+    this.network.redraw();
+  }
+
+  select(id) {
+    this.selected = id;
+    this.network.redraw();
+  }
+
+  bringIntoView(id) {
+    const look = this.looks.get(id);
+    if (!look) return;
+    const { x, y } = this.network.canvasToDOM(look);
+    if (x > 0 && y > 0 && x < this.canvas.clientWidth && y < this.canvas.clientHeight) return;
+    this.following = false;
+    this.network.moveTo({ position: { x: look.x, y: look.y } });
+  }
+
+  // A tree too big to read whole is shown around its leader, unless all of it is asked for.
+  fit(smallest = TreeGraph.SMALLEST_READABLE) {
+    const looks = [...this.looks.values()];
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    if (!looks.length || !width) return;
+    const span = (centre, half) => [
+      looks.reduce((least, look) => Math.min(least, centre(look) - half(look)), Infinity) - 16,
+      looks.reduce((most, look) => Math.max(most, centre(look) + half(look)), -Infinity) + 16,
+    ];
+    const across = span((look) => look.x, (look) => look.width / 2);
+    const down = span((look) => look.y, () => TreeGraph.CARD_HEIGHT / 2);
+    const whole = Math.min(1.1, width / (across[1] - across[0]), height / (down[1] - down[0]));
+    const scale = Math.max(smallest, whole);
+    const focus = looks.find((look) => look.state === "leader") ?? looks[1] ?? looks[0];
+    const centre = ([from, to], room, wanted) =>
+      to - from <= room ? (from + to) / 2 : Math.min(to - room / 2, Math.max(from + room / 2, wanted));
+    const position = { x: centre(across, width / scale, focus.x), y: centre(down, height / scale, focus.y) };
+    this.network.moveTo({ position, scale });
+  }
+
+  resize() {
+    if (!this.canvas.clientWidth) return;
+    const view = { position: this.network.getViewPosition(), scale: this.network.getScale() };
+    this.readTheme();
+    this.network.setSize("100%", "100%");
+    if (this.following) this.fit();
+    else this.network.moveTo(view);
+    this.network.redraw();
+  }
+
+  addButtons() {
+    const bar = this.element.appendChild(document.createElement("div"));
+    bar.className = "tree-buttons";
+    const zoom = (factor) => {
+      this.following = false;
+      this.network.moveTo({ scale: this.network.getScale() * factor });
+    };
+    const fit = () => {
+      this.fit(0);
+      this.following = this.network.getScale() >= TreeGraph.SMALLEST_READABLE;
+    };
+    for (const [text, name, action] of [
+      ["+", "Zoom in", () => zoom(1.3)],
+      ["−", "Zoom out", () => zoom(1 / 1.3)],
+      ["Fit", "Fit the whole tree", fit],
+    ]) {
+      const button = bar.appendChild(document.createElement("button"));
+      Object.assign(button, { type: "button", textContent: text, ariaLabel: name, title: name, onclick: action });
+    }
+  }
+
+  readTheme() {
+    const style = getComputedStyle(this.element);
+    this.ink = style.color;
+    this.font = style.fontFamily;
+    this.paper = style.backgroundColor;
+  }
+
+  lookAt({ x, y }) {
+    return [...this.looks.values()].find(
+      (look) => Math.abs(look.x - x) <= look.width / 2 && Math.abs(look.y - y) <= TreeGraph.CARD_HEIGHT / 2,
+    );
+  }
+
+  // The library joins centres, which would run a wide fan of edges behind the cards.
+  drawEdges(ctx) {
+    const toLeader = new Set([...this.looks.values()].filter((l) => l.state === "leader").map((l) => l.id));
+    for (const edge of this.edges.toReversed()) if (toLeader.has(edge.to)) toLeader.add(edge.from);
+    ctx.save();
+    for (const edge of this.edges) {
+      const from = this.looks.get(edge.from);
+      const to = this.looks.get(edge.to);
+      const faded = to.state === "pruned" || to.state === "fold";
+      const [start, end] = [from.x + from.width / 2, to.x - to.width / 2];
+      ctx.strokeStyle = faded ? this.ink : to.color;
+      ctx.globalAlpha = faded ? 0.22 : 0.9;
+      ctx.lineWidth = toLeader.has(to.id) ? 3.5 : 1.5;
+      ctx.setLineDash(edge.dashes ? [6, 4] : []);
+      ctx.beginPath();
+      ctx.moveTo(start, from.y);
+      ctx.bezierCurveTo(start + 28, from.y, start + 20, to.y, start + 48, to.y);
+      ctx.lineTo(end, to.y);
+      ctx.stroke();
+    }
+    ctx.restore();
+  }
+
+  renderer({ ctx, id }) {
+    const look = this.looks.get(id);
+    return {
+      nodeDimensions: { width: look?.width ?? 0, height: TreeGraph.CARD_HEIGHT },
+      drawNode: () => {
+        if (!look) return;
+        ctx.save();
+        ctx.translate(look.x, look.y);
+        ctx.textBaseline = "middle";
+        if (look.state === "root" || look.state === "fold") this.drawPill(ctx, look);
+        else this.drawCard(ctx, look);
+        ctx.restore();
+      },
+    };
+  }
+
+  drawPill(ctx, { width, label, state }) {
+    ctx.beginPath();
+    ctx.roundRect(-width / 2, -17, width, 34, 17);
+    ctx.fillStyle = this.ink;
+    ctx.globalAlpha = state === "root" ? 0.9 : 0.08;
+    ctx.fill();
+    ctx.textAlign = "center";
+    this.write(ctx, label, 0, 1, "600 14px", state === "root" ? 1 : 0.75, state === "root" ? this.paper : this.ink);
+  }
+
+  drawCard(ctx, { id, width, label, state, note, total, fill, color }) {
+    const height = TreeGraph.CARD_HEIGHT;
+    const [left, top] = [-width / 2, -height / 2];
+    const [pruned, leader] = [state === "pruned", state === "leader"];
+    const outline = (grow) => {
+      ctx.beginPath();
+      ctx.roundRect(left - grow, top - grow, width + 2 * grow, height + 2 * grow, 9 + grow);
+    };
+    const paint = (colour, alpha) => Object.assign(ctx, { fillStyle: colour, strokeStyle: colour, globalAlpha: alpha });
+
+    if (id === this.selected) {
+      outline(4.5);
+      ctx.lineWidth = 2;
+      paint(this.ink, 0.85).stroke();
+    }
+    outline(0);
+    paint(this.paper, 1).fill();
+    if (leader || state === "scored") paint(color, leader ? 0.2 : 0.07).fill();
+    ctx.save();
+    ctx.clip();
+    paint(color, pruned ? 0.35 : 1).fillRect(left, top + height - 4.5, width * fill, 4.5);
+    ctx.restore();
+    ctx.lineWidth = leader ? 3 : 1.4;
+    ctx.setLineDash({ waiting: [2, 4], pruned: [6, 4] }[state] ?? []);
+    paint(pruned ? this.ink : state === "failed" ? "#d93636" : color, pruned ? 0.3 : 1).stroke();
+    if (this.network.getScale() < 0.2) return;
+
+    ctx.textAlign = "right";
+    this.write(ctx, total, -left - 11, -6, "700 19px", pruned ? 0.62 : 1);
+    const room = width - 22 - (total ? ctx.measureText(total).width + 8 : 0);
+    ctx.textAlign = "left";
+    ctx.font = `600 14px ${this.font}`;
+    const lines = TreeGraph.twoLines(ctx, label, room);
+    const first = lines.length > 1 ? -18 : -11;
+    lines.forEach((line, row) => this.write(ctx, line, left + 11, first + row * 15, "600 14px", pruned ? 0.65 : 1));
+    this.write(ctx, note, left + 11, lines.length > 1 ? 15 : 10, leader ? "700 12px" : "12px", leader ? 1 : 0.7);
+  }
+
+  write(ctx, text, x, y, font, alpha, colour = this.ink) {
+    Object.assign(ctx, { font: `${font} ${this.font}`, fillStyle: colour, globalAlpha: alpha });
+    ctx.fillText(text, x, y);
+  }
+
+  static twoLines(ctx, text, room) {
+    const fitting = (whole) => {
+      if (ctx.measureText(whole).width <= room) return whole;
+      const letters = [...whole].slice(0, 48);
+      while (letters.length > 1 && ctx.measureText(`${letters.join("")}…`).width > room) letters.pop();
+      return letters.join("");
+    };
+    let first = fitting(text);
+    if (first === text) return [text];
+    if (text[first.length] !== " " && first.includes(" ")) first = first.slice(0, first.lastIndexOf(" "));
+    const rest = text.slice(first.length).trim();
+    const second = fitting(rest);
+    return [first, second === rest ? rest : `${second.trimEnd()}…`];
+  }
+}

@@ -1,0 +1,59 @@
+"""What the board fetches. A rerun is too slow to follow a slider; these only read, and call no model."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+from threading import Thread
+
+from pydantic import BaseModel, Field, ValidationError
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from core.reports.graph import vis_network
+from core.store.library import library
+from core.tree.errors import BranchwiseError
+from core.tree.ranking import rank
+from core.tree.settings import Settings
+
+from .board_view import board_view
+
+
+class _Question(BaseModel):
+    id: str
+    settings: Settings | None = None  # None: as saved
+    opened: frozenset[str] = frozenset()
+    rows: int = Field(ge=1)
+
+
+async def _view(request: Request) -> Response:
+    # Another site's page cannot send this type without asking first, and is then refused.
+    if request.headers.get("content-type") != "application/json":
+        return PlainTextResponse("Send JSON.", 415)
+    try:
+        return await run_in_threadpool(_answer, _Question.model_validate_json(await request.body()))
+    except (ValidationError, BranchwiseError) as error:
+        return PlainTextResponse(str(error), 400)
+
+
+def _answer(question: _Question) -> Response:
+    ranking = rank(library().open(question.id).tree, question.settings)
+    return JSONResponse(board_view(ranking, question.opened, question.rows))
+
+
+def _drawing_library(_: Request) -> Response:
+    return FileResponse(vis_network(), media_type="text/javascript")
+
+
+@asynccontextmanager
+async def warm_up(_: object) -> AsyncIterator[None]:
+    """pyvis takes a second to import, which the first tree would otherwise wait for."""
+    Thread(target=import_module, args=["pyvis.network"], daemon=True).start()
+    yield
+
+
+ROUTES = [
+    Route("/board/view", _view, methods=["POST"]),
+    Route("/board/vis-network.js", _drawing_library),
+]

@@ -1,0 +1,125 @@
+"""All that the board shows for one position of the sliders, ready for JSON."""
+
+import math
+from collections.abc import Collection
+from dataclasses import asdict, dataclass
+
+from core.reports.colours import branch_colours
+from core.reports.graph import Json, appearance, graph
+from core.tree.brief import Criterion
+from core.tree.ranking import Ranking
+
+
+@dataclass(frozen=True)
+class Slider:
+    path: tuple[str, ...]  # of its value in the settings
+    group: str
+    label: str
+    help: str
+    value: float | None
+    low: float
+    high: float
+    step: float
+    shown: str
+    unset_at: float | None = None  # the end of the track that means no value
+    note: str = ""
+    marked: tuple[float, float] | None = None  # a range of values to mark on the track
+
+
+def board_view(ranking: Ranking, opened: Collection[str], rows: int) -> Json:
+    return {
+        "settings": ranking.settings.model_dump(),
+        "sliders": [asdict(slider) for slider in sliders(ranking)],
+        "graph": graph(ranking, opened),
+        "rows": _rows(ranking, rows),
+        "more_rows": max(0, len(ranking.standings) - rows),
+    }
+
+
+def sliders(ranking: Ranking) -> list[Slider]:
+    criteria = ranking.tree.criteria
+    return [
+        *(make(ranking, criterion) for criterion in criteria for make in (_weight, _minimum)),
+        _keep(ranking),
+        _margin(ranking),
+        _threshold(ranking),
+    ]
+
+
+def _weight(ranking: Ranking, criterion: Criterion) -> Slider:
+    # The track comes from the brief, so that it does not stretch under the pointer.
+    heaviest = max(other.weight for other in ranking.tree.criteria) or 1
+    step = _step(2 * heaviest)
+    weight = ranking.settings.weights[criterion.name]
+    return Slider(
+        path=("weights", criterion.name),
+        group=criterion.name,
+        label="Weight",
+        help=criterion.meaning or "How much this criterion counts in the total",
+        value=weight,
+        low=0,
+        high=max(math.ceil(2 * heaviest / step) * step, weight),
+        step=step,
+        shown=f"{_number(weight)} · {ranking.settings.shares[criterion.name]:.0%}",
+    )
+
+
+def _minimum(ranking: Ranking, criterion: Criterion) -> Slider:
+    minimum = ranking.settings.minimums.get(criterion.name)
+    help = "A branch that scores less on this criterion is pruned, whatever its total"
+    return _bar(ranking, ("minimums", criterion.name), criterion.name, "Minimum", help, minimum)
+
+
+def _threshold(ranking: Ranking) -> Slider:
+    help = "A branch with a lower total is pruned"
+    return _bar(ranking, ("threshold",), "", "Threshold", help, ranking.settings.threshold)
+
+
+def _bar(
+    ranking: Ranking, path: tuple[str, ...], group: str, label: str, help: str, value: float | None
+) -> Slider:
+    low, high = ranking.tree.brief.scale
+    shown = "none" if value is None else _number(value)
+    return Slider(path, group, label, help, value, low, high, _step(high - low), shown, unset_at=low)
+
+
+def _keep(ranking: Ranking) -> Slider:
+    tree, keep = ranking.tree, ranking.settings.keep
+    approaches = max(len(tree.children(None)), tree.brief.breadth + len(tree.brief.options))
+    every = max(min(approaches * tree.brief.children, 30), tree.brief.keep or 0, tree.settings.keep or 0, 3)
+    if every in (tree.brief.keep, tree.settings.keep):
+        every += 1
+    help = "How many of the best branches survive at each depth"
+    shown = "all" if keep is None else f"best {keep}"
+    return Slider(("keep",), "", "Keep", help, keep, 1, every, 1, shown, unset_at=every)
+
+
+def _margin(ranking: Ranking) -> Slider:
+    (low, high), margin = ranking.tree.brief.scale, ranking.settings.margin
+    widest = max((high - low) / 4, ranking.tree.brief.margin, margin)
+    help = "A branch this close to the best survives too, and is too close to call"
+    return Slider(("margin",), "", "Margin", help, margin, 0, widest, _step(widest), _number(margin))
+
+
+def _step(span: float) -> float:
+    """A power of ten that cuts the span into some tens or hundreds of steps."""
+    return 10.0 ** math.floor(math.log10(span / 20))
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
+
+
+def _rows(ranking: Ranking, most: int) -> list[Json]:
+    tree, colours = ranking.tree, branch_colours(ranking.tree)
+    return [
+        {
+            "id": (branch := standing.branch).id,
+            "name": branch.name,
+            "from": " + ".join(tree.branches[parent].name for parent in branch.parents),
+            "why": standing.why,
+            "colour": colours[branch.id],
+            **appearance(ranking, standing),
+        }
+        for standing in ranking.best_first[:most]
+    ]
