@@ -1,0 +1,34 @@
+from streamlit.testing.v1 import AppTest
+
+from core.models.services import Service, current_service, forget_choice
+from tests.support.scripted_server import ScriptedServer
+
+KEY = "sk-test-0123456789abcdef"
+
+
+def labelled(widgets, label):
+    return next(widget for widget in widgets if widget.label == label)
+
+
+def test_a_service_is_listed_tested_and_chosen_and_its_key_stays_with_its_address():
+    app = AppTest.from_string("from pages.model import page\npage()", default_timeout=30).run()
+    assert any("small model" in text.value for text in app.markdown)
+    with ScriptedServer(models=["big", "small"]) as first, ScriptedServer() as second:
+        app.radio[0].set_value("Other").run()
+        labelled(app.text_input, "Address").set_value(first.url).run()
+        labelled(app.text_input, "API key").set_value(KEY).run()
+        assert first.listings == first.requests == []
+
+        labelled(app.button, "List models").click().run()
+        app.selectbox[0].set_value("small").run()
+        labelled(app.button, "Test the connection").click().run()
+        assert app.success[0].value.startswith("small answered")
+        labelled(app.button, "Use this model").click().run()
+        assert current_service() == Service(first.url, "small", KEY)
+
+        labelled(app.text_input, "Address").set_value(second.url)
+        labelled(app.button, "List models").click().run()
+    forget_choice()
+    assert first.requests[0].headers["authorization"] == f"Bearer {KEY}"
+    assert "authorization" not in second.listings[0].headers
+    assert not app.exception
