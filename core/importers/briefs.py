@@ -46,7 +46,8 @@ def read_toml(path: Path) -> dict[str, Any]:
 def brief_to_toml(brief: Brief) -> str:
     fields = brief.model_dump()
     # Defaults depend on the kind, so they are taken from the barest brief of this kind.
-    barest = Brief.parse({key: fields[key] for key in ("kind", "problem", "criteria")}).model_dump()
+    criteria = {"criteria": [{"name": criterion.name} for criterion in brief.criteria]}
+    barest = Brief.parse({key: fields[key] for key in ("kind", "problem")} | criteria).model_dump()
     written = {key: value for key, value in fields.items() if key in _ALWAYS_WRITTEN or value != barest[key]}
     written["keep"] = brief.keep or "all"
     if "threshold" in written and brief.threshold is None:

@@ -1,0 +1,185 @@
+"""The report's charts: a row for each contender, best first, so that any number and any name fits."""
+
+import html
+import textwrap
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import plotly.graph_objects as go
+
+from .report import Report, Row
+
+MOST_ROWS = 30
+CONFIG = {"displayModeBar": False, "responsive": True}
+
+# Paul Tol's "muted" scheme, which colour-blind readers can tell apart. Past nine, a pattern is added.
+_CRITERION_COLOURS = (
+    "#332288", "#88CCEE", "#117733", "#DDCC77", "#CC6677", "#44AA99", "#882255", "#999933", "#AA4499",
+)  # fmt: skip
+_PATTERNS = ("", "/", ".", "x", "-", "\\")
+_LOW_TO_HIGH = ((0, "#F5FAF9"), (0.6, "#9AD0C8"), (1, "#07574F"))
+_GRID = "rgba(128, 128, 128, 0.25)"
+_ROW_HEIGHT = 38
+_NAME_WIDTH = 34
+
+
+def charted(report: Report) -> list[Row]:
+    return report.contenders[:MOST_ROWS]
+
+
+def omission(report: Report) -> str:
+    count = len(report.contenders)
+    return f"The charts show the first {MOST_ROWS} of {count:,}." if count > MOST_ROWS else ""
+
+
+def contribution_chart(report: Report) -> go.Figure:
+    rows = charted(report)
+    figure = _figure(rows, above=40 + 20 * (len(report.criteria) // 4))
+    places = list(range(len(rows)))
+    for index, weighted in enumerate(w for w in report.criteria if w.share):
+        cells = [row.cells[weighted.name] for row in rows]
+        turn, colour = divmod(index, len(_CRITERION_COLOURS))
+        figure.add_bar(
+            name=f"{_label(weighted.name, 28, 1)} {weighted.share:.0%}",
+            orientation="h",
+            y=places,
+            x=[cell.contribution for cell in cells],
+            marker={
+                "color": _CRITERION_COLOURS[colour],
+                "line": {"color": "white", "width": 1},
+                "opacity": [1 if row.place else 0.55 for row in rows],
+                "pattern": {"shape": _PATTERNS[turn]},
+            },
+            hoverinfo="text",
+            hovertext=[
+                f"{_label(weighted.name, 50, 2)}: score {cell.score.value:.3g} × {weighted.share:.0%} "
+                f"= {cell.contribution:.2f}"
+                for cell in cells
+            ],
+        )
+    ends = [sum(max(0, cell.contribution) for cell in row.cells.values()) for row in rows]
+    figure.add_scatter(
+        x=ends,
+        y=places,
+        mode="text",
+        text=[f"  <b>{row.shown_total}</b>" for row in rows],
+        textposition="middle right",
+        cliponaxis=False,
+        hoverinfo="skip",
+        showlegend=False,
+    )
+    lowest, highest = report.scale
+    return figure.update_layout(
+        barmode="relative",
+        bargap=0.3,
+        margin_r=56,
+        xaxis={"range": [min(0, lowest), max(0, highest)], "showgrid": True, "gridcolor": _GRID},
+        legend={
+            "orientation": "h",
+            "traceorder": "normal",
+            "x": 0,
+            "y": 1,
+            "yanchor": "bottom",
+            # Hiding a criterion would leave bars that no longer reach their totals.
+            "itemclick": False,
+            "itemdoubleclick": False,
+        },
+    )
+
+
+def score_chart(report: Report) -> go.Figure:
+    rows, names = charted(report), [weighted.name for weighted in report.criteria]
+    crowded = len(names) > 6
+    figure = _figure(rows, above=110 if crowded else 30)
+    values = [[row.cells[name].score.value if name in row.cells else None for name in names] for row in rows]
+    figure.add_heatmap(
+        z=values,
+        zmin=report.scale[0],
+        zmax=report.scale[1],
+        colorscale=_LOW_TO_HIGH,
+        showscale=False,
+        xgap=3,
+        ygap=3,
+        text=[["" if value is None else f"{round(value, 2):g}" for value in line] for line in values],
+        texttemplate="%{text}",
+        textfont={"size": 13} if len(names) <= 12 else {},
+        hoverinfo="text",
+        hoverongaps=False,
+        hovertext=[[_score_tip(row, name) for name in names] for row in rows],
+    )
+    return figure.update_xaxes(
+        side="top",
+        tickvals=list(range(len(names))),
+        ticktext=[
+            _label(name, 22, 1) if crowded else _label(name, 64 // max(4, len(names)), 2) for name in names
+        ],
+        tickangle=-60 if crowded else None,
+    )
+
+
+def _figure(rows: Sequence[Row], above: int) -> go.Figure:
+    # Rows are placed by number: two branches may share a name, or the start of one.
+    return go.Figure(
+        layout={
+            "template": "none",
+            "height": above + 40 + _ROW_HEIGHT * len(rows),
+            "margin": {"l": 0, "r": 8, "t": 8, "b": 8},
+            "paper_bgcolor": "rgba(0, 0, 0, 0)",
+            "plot_bgcolor": "rgba(0, 0, 0, 0)",
+            "font": {"family": "system-ui, sans-serif", "size": 13},
+            "hoverlabel": {"align": "left"},
+            "xaxis": {"fixedrange": True, "automargin": True, "showgrid": False, "zeroline": False},
+            "yaxis": {
+                "range": [len(rows) - 0.5, -0.5],
+                "tickvals": list(range(len(rows))),
+                "ticktext": [_row_label(row) for row in rows],
+                "ticklabelstandoff": 8,
+                "fixedrange": True,
+                "automargin": True,
+                "showgrid": False,
+                "zeroline": False,
+            },
+        }
+    )
+
+
+def _row_label(row: Row) -> str:
+    name = _label(row.name, _NAME_WIDTH, 2)
+    if row.status == "Leader":
+        return f"<b>★ {name}</b>"
+    return name if row.place else f"<i>✕ {name}</i>"
+
+
+def _score_tip(row: Row, criterion: str) -> str:
+    cell = row.cells.get(criterion)
+    if not cell:
+        return ""
+    return f"<b>{_label(f'{criterion}: {cell.shown}', 50, 2)}</b><br>{_label(cell.score.reason, 50, 6)}"
+
+
+def _label(text: str, width: int, lines: int) -> str:
+    """Wrapped, and inert: plotly reads tags and links in its labels."""
+    wrapped = textwrap.wrap(text, width)
+    if len(wrapped) > lines:
+        # The end is kept, because long names often differ only there.
+        rest, half = " ".join(wrapped[lines - 1 :]), width // 2
+        wrapped[lines - 1 :] = [f"{rest[: half - 1].rstrip()}…{rest[-half:].lstrip()}"]
+    return "<br>".join(html.escape(line, quote=False) for line in wrapped)
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    explanation: str
+    draw: Callable[[Report], go.Figure]
+
+
+CHARTS = (
+    Chart(
+        "What makes up each total",
+        "Each part of a bar is a score times its criterion’s share of the weight. "
+        "★ marks the leader, and ✕ what is out of the running.",
+        contribution_chart,
+    ),
+    Chart("Scores", "Each score before it is weighted. Darker is better.", score_chart),
+)

@@ -1,0 +1,255 @@
+"""The one report model. The Compare page and every file format take their figures from here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Literal, Self
+
+from ..tree.brief import Criterion, Scale
+from ..tree.outcome import Recommendation, listed, nothing_survives, recommendation
+from ..tree.ranking import Ranking, Standing
+from ..tree.tree import Branch, Score, Usage
+
+Status = Literal[
+    "Leader",
+    "Too close to call",
+    "Finalist",
+    "Developed",
+    "Out of the running",
+    "Pruned",
+    "Unscored",
+    "Failed",
+]
+MOST_DOUBTS = 4
+
+
+@dataclass(frozen=True)
+class Weighted:
+    """A criterion under the current sliders."""
+
+    criterion: Criterion
+    weight: float
+    first_weight: float
+    share: float
+    minimum: float | None
+
+    @property
+    def name(self) -> str:
+        return self.criterion.name
+
+    @property
+    def requirement(self) -> str:
+        criterion = self.criterion
+        parts = [] if self.minimum is None else [f"a score of at least {self.minimum:g}"]
+        if criterion.limit is not None:
+            parts.append(
+                f"at {'most' if criterion.lower_is_better else 'least'} {criterion.amount(criterion.limit)}"
+            )
+        return " and ".join(parts)
+
+
+@dataclass(frozen=True)
+class Cell:
+    score: Score
+    shown: str
+    contribution: float
+
+
+@dataclass(frozen=True)
+class Row:
+    branch: Branch
+    place: int | None  # among the finalists
+    status: Status
+    total: float | None
+    why: str
+    develops: str  # the names of its parents
+    cells: Mapping[str, Cell]  # by criterion; a missing score has none
+
+    @property
+    def name(self) -> str:
+        return self.branch.name
+
+    @property
+    def lineage(self) -> str:
+        if not self.develops:
+            return "Your own option" if self.branch.by_person else ""
+        if self.branch.is_hybrid:
+            return f"Combines {self.develops}"
+        return f"{'Plan for' if self.branch.role == 'plan' else 'Develops'} {self.develops}"
+
+    @property
+    def shown_total(self) -> str:
+        return "–" if self.total is None else f"{self.total:.2f}"
+
+    def shown(self, criterion: str) -> str:
+        return self.cells[criterion].shown if criterion in self.cells else "–"
+
+
+@dataclass(frozen=True)
+class Method:
+    models: tuple[str, ...]
+    explored: datetime
+    reported: datetime
+    usage: Usage
+    rule: str
+    changes: tuple[str, ...]  # what the person did by hand
+
+
+@dataclass(frozen=True)
+class Report:
+    id: str
+    title: str
+    problem: str
+    scale: Scale
+    recommendation: Recommendation | None
+    no_leader: tuple[str, ...]  # why there is no recommendation
+    cautions: tuple[str, ...]
+    criteria: tuple[Weighted, ...]
+    rows: tuple[Row, ...]  # best first
+    method: Method
+    ranking: Ranking  # for drawing the tree
+
+    @classmethod
+    def of(cls, ranking: Ranking, id: str) -> Self:
+        tree, settings = ranking.tree, ranking.settings
+        shares = settings.shares
+        no_leader = nothing_survives(ranking) or [
+            "No option that is still in the running has all of its scores."
+        ]
+        return cls(
+            id=id,
+            title=tree.title,
+            problem=tree.brief.problem,
+            scale=tree.brief.scale,
+            recommendation=recommendation(ranking),
+            no_leader=() if ranking.leader else tuple(no_leader),
+            cautions=_cautions(ranking),
+            criteria=tuple(
+                Weighted(c, settings.weights[c.name], c.weight, shares[c.name], settings.minimums.get(c.name))
+                for c in tree.criteria
+            ),
+            rows=_rows(ranking),
+            method=Method(
+                models=tuple(dict.fromkeys(run.model for run in tree.runs)),
+                explored=tree.created,
+                reported=datetime.now(UTC),
+                usage=tree.usage,
+                rule=_rule(ranking),
+                changes=tuple(act.summary for act in tree.acts),
+            ),
+            ranking=ranking,
+        )
+
+    @property
+    def has_scores(self) -> bool:
+        return any(row.cells for row in self.rows)
+
+    @property
+    def finalists(self) -> list[Row]:
+        return [row for row in self.rows if row.place]
+
+    @property
+    def contenders(self) -> list[Row]:
+        """Every branch with a total, but for those whose plans stand for them."""
+        return [row for row in self.rows if row.total is not None and row.status != "Developed"]
+
+    @property
+    def dropped(self) -> list[Row]:
+        return [row for row in self.rows if row.status in ("Pruned", "Out of the running")]
+
+    @property
+    def plans(self) -> list[Row]:
+        return [row for row in self.finalists if any(row.branch.sections.values())]
+
+    @property
+    def weights_moved(self) -> bool:
+        return any(weighted.weight != weighted.first_weight for weighted in self.criteria)
+
+    @property
+    def case_for_leader(self) -> str:
+        """The model's words for it, or else what the leader is."""
+        if not self.recommendation:
+            return ""
+        return self.recommendation.why or self.finalists[0].branch.description
+
+    @property
+    def doubts(self) -> list[str]:
+        """What the judge was unsure of about the leader, weightiest criterion first."""
+        cells = self.finalists[0].cells if self.finalists else {}
+        weightiest = sorted(self.criteria, key=lambda weighted: -weighted.share)
+        doubts = (cells[w.name].score.doubt for w in weightiest if w.name in cells)
+        return list(dict.fromkeys(filter(None, doubts)))[:MOST_DOUBTS]
+
+
+def _rows(ranking: Ranking) -> tuple[Row, ...]:
+    places: dict[str, int] = {}
+    first_with_total: dict[float, int] = {}
+    for place, finalist in enumerate(ranking.finalists, 1):
+        places[finalist.branch.id] = first_with_total.setdefault(round(finalist.total or 0, 9), place)
+    close = {finalist.branch.id for finalist in ranking.too_close}
+    tree = ranking.tree
+    developed = {above.id for finalist in ranking.finalists for above in tree.path(finalist.branch)[:-1]}
+
+    def status(standing: Standing) -> Status:
+        if standing is ranking.leader:
+            return "Leader"
+        if standing.finalist:
+            return "Too close to call" if standing.branch.id in close else "Finalist"
+        if standing.state == "surviving":
+            return "Developed" if standing.branch.id in developed else "Out of the running"
+        return (
+            "Pruned" if standing.state == "pruned" else "Failed" if standing.state == "failed" else "Unscored"
+        )
+
+    return tuple(_row(ranking, s, places.get(s.branch.id), status(s)) for s in ranking.best_first)
+
+
+def _row(ranking: Ranking, standing: Standing, place: int | None, status: Status) -> Row:
+    tree, branch = ranking.tree, standing.branch
+    contributions = ranking.contributions(branch)
+    cells = {
+        criterion.name: Cell(score, score.shown(criterion), contributions[criterion.name])
+        for criterion in tree.criteria
+        if (score := branch.scores.get(criterion.name))
+    }
+    parents = [tree.branches[parent].name for parent in branch.parents]
+    return Row(branch, place, status, standing.total, standing.why, listed(parents) if parents else "", cells)
+
+
+def _cautions(ranking: Ranking) -> tuple[str, ...]:
+    tree = ranking.tree
+    cautions = []
+    if tree.last_run and tree.last_run.outcome != "finished":
+        cautions.append("The exploration has not finished, so the ranking may still change.")
+    if waiting := sum(s.state in ("unscored", "failed") for s in ranking.standings.values()):
+        cautions.append(
+            f"{waiting} {'branch has' if waiting == 1 else 'branches have'} no total, "
+            f"so {'it takes' if waiting == 1 else 'they take'} no part in the ranking."
+        )
+    if any(not score.is_exact for branch in tree.branches.values() for score in branch.scores.values()):
+        judge = (
+            "a small language model, which often errs"
+            if any(run.small_model for run in tree.runs)
+            else "a language model"
+        )
+        cautions.append(
+            f"Scores are the judgement of {judge}. Any price or limit that it names is a guess to verify."
+        )
+    return tuple(cautions)
+
+
+def _rule(ranking: Ranking) -> str:
+    settings, (lowest, highest) = ranking.settings, ranking.tree.brief.scale
+    sentences = [
+        f"Scores run from {lowest:g} to {highest:g}, and higher is better. "
+        "A total is the weighted average of a branch’s scores."
+    ]
+    if settings.minimums or any(criterion.limit is not None for criterion in ranking.tree.criteria):
+        sentences.append("A branch that fails a criterion’s requirement is pruned.")
+    if settings.threshold is not None:
+        sentences.append(f"A total under {settings.threshold:g} is pruned.")
+    if settings.keep is not None:
+        margin = f", with any within {settings.margin:g} of the best" if settings.margin else ""
+        best = "best branch survives" if settings.keep == 1 else f"best {settings.keep} survive"
+        sentences.append(f"At each depth the {best}{margin}.")
+    return " ".join(sentences)

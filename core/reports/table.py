@@ -1,0 +1,24 @@
+"""The ranking as a pandas table."""
+
+import pandas as pd
+
+from .report import Report
+
+
+def ranking_table(report: Report) -> pd.DataFrame:
+    """Cells are text, as shown. The share in a criterion's heading keeps it apart from the other headings."""
+    criteria = report.criteria
+    return pd.DataFrame(
+        [
+            [
+                str(row.place or ""),
+                f"{row.name}\n({row.lineage})" if row.lineage else row.name,
+                row.shown_total,
+                *(row.shown(weighted.name) for weighted in criteria),
+                f"{row.status}. {row.why}" if row.why else row.status,
+            ]
+            for row in report.rows
+        ],
+        columns=["Place", "Option", "Total", *(f"{w.name} ({w.share:.0%})" for w in criteria), "Standing"],
+        index=[row.branch.id for row in report.rows],
+    )

@@ -1,0 +1,84 @@
+"""Frame a decision: the problem, what matters in it, and how widely to search."""
+
+from typing import Any
+
+import streamlit as st
+
+from core.importers.briefs import EXAMPLES, read_brief
+from core.models.builtin import download_notice
+from core.models.services import Service, current_service
+from core.search import runs
+from core.search.estimate import expected_calls
+from core.store.library import library
+from core.tree.brief import Brief
+from core.tree.errors import BranchwiseError, InputError
+from pages.widgets.brief_form import criteria_table, fill_form, options_table, problem_field, search_settings
+from pages.widgets.navigation import go_to, link_to
+from pages.widgets.text import plain
+
+
+def page() -> None:
+    _introduction()
+    form, side = st.columns([5, 2], gap="large")
+    with form:
+        fields = {
+            "problem": problem_field(),
+            "criteria": criteria_table(),
+            "options": options_table(),
+            **search_settings(),
+        }
+    with side:
+        _example()
+        with st.container(border=True):
+            service = _model()
+            _start(fields, service)
+
+
+def _introduction() -> None:
+    st.title("Frame a decision")
+    st.markdown(
+        "Branchwise grows a tree of options for a hard decision, scores them on your criteria with a "
+        "language model, and writes a report that you can defend."
+    )
+
+
+def _example() -> None:
+    st.button(
+        "Fill in an example",
+        on_click=lambda: fill_form(read_brief(EXAMPLES / "class-reminders.toml")),
+        icon=":material/lightbulb:",
+        width="stretch",
+    )
+
+
+def _model() -> Service | None:
+    service = None
+    try:
+        service = current_service()
+    except InputError as error:
+        st.error(plain(str(error)))
+    else:
+        st.markdown(f"**Model:** {plain(service.label)}")
+        if service.is_builtin:
+            st.caption(
+                "It runs on this computer and needs no key, but it is a small model: its ideas and scores "
+                f"are rough. {plain(download_notice(service.model) or '')}"
+            )
+    label = "Connect a stronger model" if service and service.is_builtin else "Change the model"
+    link_to("model", f":primary[{label} →]")
+    return service
+
+
+def _start(fields: dict[str, Any], service: Service | None) -> None:
+    pressed = st.button("Start", type="primary", width="stretch", disabled=not service)
+    try:
+        brief = Brief.parse(fields)
+        if service:
+            st.caption(f"Expect about {expected_calls(brief, service.is_builtin):,} model calls.")
+        if pressed:
+            exploration = library().create(brief)
+            runs.start(exploration)
+            go_to("explore", exploration)
+    except BranchwiseError as error:
+        if pressed:
+            st.error(plain(str(error)))

@@ -1,0 +1,58 @@
+import re
+
+import pytest
+
+from core.reports.export import export
+from core.store.library import library
+from core.tree import events as e
+from core.tree.errors import InputError
+from tests.support.trees import Log, worked_example
+
+
+def words_of(exploration):
+    page = export(exploration, ".HTML").decode()
+    return " ".join(re.sub(r"<(script|style)>.*?</\1>|<[^>]*>", " ", page, flags=re.DOTALL).split())
+
+
+def test_the_report_runs_from_the_recommendation_to_the_method():
+    log = worked_example()
+    log.add(
+        e.RunStarted(model="some-model"),
+        e.Called(label="Judge", branch="b1", seconds=1, input_tokens=1200, output_tokens=34),
+        e.Written(branch="b1", basis=0, sections={"Steps": ("Open an account.",)}),
+        e.Recommended(leader="b1", basis=0, why="It reaches everyone.", assumption="Numbers are known."),
+    )
+    words = words_of(library().add(log.entries))
+    expected = [
+        "SMS leads with 4.00",
+        "It reaches everyone.",
+        "Numbers are known.",
+        "SMS&#39;s Reach",
+        "Ranking",
+    ]
+    expected += ["Why SMS has 5 on Reach.", "Open an account.", "It ranks 3", "some-model", "1,234"]
+    places = [words.index(text) for text in expected]
+    assert places == sorted(places)
+
+
+def test_the_report_follows_the_sliders():
+    exploration = library().add(worked_example().entries)
+    settings = exploration.tree.settings
+    exploration.append(
+        e.Recommended(leader="b1", basis=0, why="It reaches everyone."),
+        e.SettingsChanged(settings=settings.changed(weights={**settings.weights, "Reach": 0})),
+    )
+    words = words_of(exploration)
+    assert "Email leads with 4.71" in words
+    assert "out of date" in words
+    assert "It reaches everyone." not in words
+    assert "First weight" in words
+
+
+def test_an_exploration_with_no_branches_still_has_a_report():
+    assert "No option leads" in words_of(library().add(Log().entries))
+
+
+def test_an_unknown_extension_names_the_known_ones():
+    with pytest.raises(InputError, match=r'"\.docx"; use .*\.html'):
+        export(library().add(Log().entries), ".docx")
