@@ -1,5 +1,8 @@
 import pytest
 
+from tests.support.running import use_server, worked_example_model
+from tests.support.scripted_server import ScriptedServer
+
 
 @pytest.fixture(autouse=True)
 def private_home(tmp_path, monkeypatch):
@@ -7,3 +10,11 @@ def private_home(tmp_path, monkeypatch):
     monkeypatch.setenv("BRANCHWISE_HOME", str(tmp_path / "home"))
     for variable in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "BRANCHWISE_MODEL"):
         monkeypatch.delenv(variable, raising=False)
+
+
+@pytest.fixture
+def model(monkeypatch):
+    """A scripted server that plays the worked example, set as the model to use."""
+    with ScriptedServer(worked_example_model) as server:
+        use_server(monkeypatch, server)
+        yield server

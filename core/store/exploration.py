@@ -22,6 +22,10 @@ class AlreadyRunning(InputError):
     pass
 
 
+class Deleted(InputError):
+    pass
+
+
 class Exploration:
     def __init__(self, database: Database, id: str) -> None:
         self.id = id
@@ -37,7 +41,7 @@ class Exploration:
         with self._folding:
             self._log += self._read(_WITHOUT_TRANSCRIPT, "number > ?", len(self._log))
             if not self._log:
-                raise InputError(f"Exploration {self.id} has been deleted.")
+                raise Deleted(f"Exploration {self.id} has been deleted.")
             if self._tree is None or self._tree.version < len(self._log):
                 self._tree = fold(self._log, self._tree)
             return self._tree
@@ -47,7 +51,7 @@ class Exploration:
         now = datetime.now(UTC)
         with self._database.writing() as connection:
             if not connection.execute("SELECT 1 FROM explorations WHERE id = ?", (self.id,)).fetchone():
-                raise InputError(f"Exploration {self.id} has been deleted.")
+                raise Deleted(f"Exploration {self.id} has been deleted.")
             insert_events(connection, self.id, [(now, event) for event in events])
 
     def log(self) -> list[Entry]:

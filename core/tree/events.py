@@ -13,7 +13,7 @@ from .settings import Settings
 # A plan, step or answer stands for its parent; a refinement does so only by scoring higher.
 Role = Literal["approach", "plan", "refinement", "step", "answer"]
 Mark = Literal["pinned", "pruned"]
-Action = Literal["alternatives", "develop", "revise", "combine", "recommend", "rejudge"]
+Action = Literal["alternatives", "develop", "revise", "combine", "rejudge"]
 Outcome = Literal["finished", "stopped", "out of budget", "error"]
 
 
@@ -88,7 +88,7 @@ class Judged(_Event):
     branch: str
     criterion: str
     basis: int
-    value: float  # a quantity, for a measured criterion
+    value: float | None  # a quantity, for a measured criterion; None takes back a score shown early
     sample: int = 0
     checked: bool = False  # worked out by code, so exact
 
@@ -114,6 +114,7 @@ class Rejected(_Event):
     type: Literal["rejected"] = "rejected"
     branch: str
     why: str
+    duplicate_of: str | None = None
 
 
 class Recommended(_Event):

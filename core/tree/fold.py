@@ -62,7 +62,8 @@ def _apply(tree: Tree, entry: e.Entry) -> None:
         case e.Expanded():
             tree.expanded.add(event.origin)
         case e.Rejected() if event.branch in tree.branches:
-            tree.branches[event.branch] = replace(tree.branches[event.branch], rejected=event.why)
+            branch = tree.branches[event.branch]
+            tree.branches[branch.id] = replace(branch, rejected=event.why, duplicate_of=event.duplicate_of)
         case e.Recommended() if event.leader in tree.branches:
             if event.basis == tree.branches[event.leader].revision:
                 tree.recommendation = event
@@ -133,6 +134,10 @@ def _score(tree: Tree, event: e.Judged | e.Explained) -> None:
     if known and known.source == "typed":
         return
     if isinstance(event, e.Judged):
+        if event.value is None:
+            others = {name: score for name, score in branch.scores.items() if name != criterion.name}
+            tree.branches[branch.id] = replace(branch, scores=others)
+            return
         samples = {**(known.samples if known else {}), event.sample: event.value}
         mean = fmean(samples.values())
         score = Score(

@@ -57,6 +57,7 @@ class Branch:
     edited: bool = False
     mark: Mark | None = None
     rejected: str | None = None
+    duplicate_of: str | None = None
     revision: int = 0
     score_revisions: Mapping[str, int] = field(default_factory=dict)
 

@@ -1,0 +1,42 @@
+"""The commands that read the library: list and report."""
+
+from argparse import Namespace
+
+from rich.table import Table
+
+from ..store.library import library
+from ..tree.errors import InputError
+from .terminal import inert, note, out, print_json
+
+
+def list_saved(arguments: Namespace) -> int:
+    listings = library().listings()
+    if arguments.json:
+        print_json([{**vars(listing), "created": listing.created.isoformat()} for listing in listings])
+    elif not listings:
+        note("Nothing is saved yet. Start with: branchwise explore BRIEF.toml")
+    else:
+        table = Table(box=None, pad_edge=False)
+        for title in ("ID", "Started", "Kind", "Title"):
+            table.add_column(title, no_wrap=title != "Title")
+        for listing in listings:
+            started = f"{listing.created.astimezone():%Y-%m-%d %H:%M}"
+            table.add_row(listing.id, started, inert(listing.kind), inert(listing.title))
+        out.print(table)
+    return 0
+
+
+def write_report(arguments: Namespace) -> int:
+    from ..reports.export import export
+
+    path = arguments.output
+    report = export(library().open(arguments.id), path.suffix.lower())
+    try:
+        path.write_bytes(report)
+    except OSError as error:
+        raise InputError(f"{path} could not be written: {error.strerror}.") from error
+    if arguments.json:
+        print_json({"id": arguments.id, "file": str(path)})
+    else:
+        note(f"Wrote {path}.")
+    return 0

@@ -1,0 +1,56 @@
+"""Runs an exploration in the foreground, showing progress on standard error."""
+
+import asyncio
+import time
+
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+from ..models.services import Service
+from ..search.runner import run
+from ..search.runs import progress
+from ..store.exploration import Exploration
+from ..tree.events import RunEnded
+from .terminal import err, inert, note
+
+# Without a terminal to redraw, progress is a line this often.
+LOG_SECONDS = 5
+
+
+def run_with_progress(exploration: Exploration, service: Service, max_calls: int | None) -> RunEnded:
+    note(f"Exploration {exploration.id}, with {service.label}.")
+    if service.is_builtin:
+        from ..models.builtin import download_notice
+
+        note(
+            "This model is small. For a stronger one, set OPENAI_BASE_URL, OPENAI_API_KEY and BRANCHWISE_MODEL."
+        )
+        if notice := download_notice(service.model):
+            note(notice)
+    try:
+        return asyncio.run(_watched(exploration, service, max_calls))
+    except KeyboardInterrupt:
+        note(f"Stopped; every finished answer is saved. Carry on with: branchwise resume {exploration.id}")
+        raise
+
+
+async def _watched(exploration: Exploration, service: Service, max_calls: int | None) -> RunEnded:
+    loading: tuple[str, float | None] = ("", None)
+
+    def on_loading(doing: str, fraction: float | None) -> None:
+        nonlocal loading
+        loading = (doing, fraction)
+
+    running = asyncio.create_task(run(exploration, service, max_calls=max_calls, on_loading=on_loading))
+    columns = BarColumn(20), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    logged = time.monotonic()
+    with Progress(*columns, console=err, transient=True, disable=not err.is_terminal) as bar:
+        task = bar.add_task("", total=1)
+        while not (await asyncio.wait([running], timeout=0.25))[0]:
+            tree = exploration.tree
+            doing, fraction = loading if loading[0] else progress(tree)
+            line = f"{tree.usage.calls} calls, {tree.usage.tokens:,} tokens. {inert(doing).plain}"
+            bar.update(task, description=line, completed=fraction or 0)
+            if not err.is_terminal and time.monotonic() > logged + LOG_SECONDS:
+                logged = time.monotonic()
+                note(f"{fraction or 0:4.0%} {line}")
+    return running.result()

@@ -1,0 +1,170 @@
+"""Names new branches. Names come first and alone: they show at once, and are written up side by side."""
+
+import re
+from typing import Any
+
+from ...models.calls import CallFailed
+from ...tree.events import Role
+from ...tree.tree import Branch, Tree
+from ..kind import Expansion, Worker
+from ..shapes import exactly, shape, words
+from .context import checked, in_full, meaning, prompt, summary
+
+# A small model repeats itself, so it names a few extra and code takes the least alike.
+SPARE_NAMES = 3
+LONGEST_NAME = 80
+
+
+async def propose(expansion: Expansion, worker: Worker, small_model: bool) -> None:
+    if expansion.revises:
+        await _revise(expansion, expansion.revises, worker)
+    elif len(expansion.parents) > 1 and expansion.count == 1 and not _hybrids(worker.tree, expansion):
+        await _combine(expansion, worker)
+    elif (plain := _only_child(worker.tree, expansion)) is not None:
+        worker.emit(plain)
+    else:
+        await _name_several(expansion, worker, small_model)
+
+
+def weakest_criterion(tree: Tree, branch: Branch) -> str | None:
+    """Where the branch loses the most from its total."""
+    top, weights = tree.brief.scale[1], tree.settings.weights
+    losses = {name: weights[name] * (top - score.value) for name, score in branch.scores.items()}
+    return max(losses, key=losses.__getitem__, default=None)
+
+
+def _role(expansion: Expansion) -> Role:
+    if not expansion.parents:
+        return "approach"
+    deepest = max(parent.depth for parent in expansion.parents)
+    if len(expansion.parents) > 1:
+        return "approach" if deepest == 1 else "plan"
+    return "plan" if deepest == 1 else "refinement"
+
+
+def _siblings(tree: Tree, expansion: Expansion) -> list[Branch]:
+    parents = tuple(parent.id for parent in expansion.parents)
+    return [branch for branch in tree.branches.values() if branch.parents == parents]
+
+
+def _hybrids(tree: Tree, expansion: Expansion) -> bool:
+    return bool(_siblings(tree, expansion))
+
+
+def _only_child(tree: Tree, expansion: Expansion) -> Any:
+    """An approach's one plan needs no name of its own, and so no call."""
+    if (
+        _role(expansion) != "plan"
+        or expansion.count > 1
+        or expansion.instruction
+        or _siblings(tree, expansion)
+    ):
+        return None
+    approach = expansion.parents[0]
+    return expansion.proposal(
+        f"{approach.name} plan", "plan", description=approach.description, assumption=approach.assumption
+    )
+
+
+async def _name_several(expansion: Expansion, worker: Worker, small_model: bool) -> None:
+    tree = worker.tree
+    taken = [branch.name for branch in _siblings(tree, expansion)]
+    asked = expansion.count + (SPARE_NAMES if small_model else 0)
+    task = _naming_task(tree, expansion, asked)
+    if taken:
+        task += f" They must differ from these, which we have: {'; '.join(taken[-30:])}."
+    if expansion.instruction:
+        task += f" {expansion.instruction}"
+    task += ' Give only short names, as JSON {"names": [...]}.'
+    added: list[str] = []
+
+    def add(names: list[str]) -> None:
+        for name in map(_as_name, names):
+            is_new = name.casefold() not in (other.casefold() for other in taken + added)
+            if name and is_new and len(added) < expansion.count:
+                added.append(name)
+                worker.emit(expansion.proposal(name, _role(expansion)))
+
+    def add_distinct(partial: dict[str, Any]) -> None:
+        for name in partial.get("names", []):
+            if not small_model or not _shared_words(name, taken + added, tree.brief.problem):
+                add([name])
+
+    reply = await worker.ask(
+        prompt(tree, task, 40 + 16 * asked, temperature=0.7 if taken else 0, seed=len(taken)),
+        shape("Names", names=exactly(asked, words(3, "a short name"))),
+        on_partial=add_distinct,
+    )
+    add(sorted(reply.names, key=lambda name: small_model and _shared_words(name, taken + added, "")))
+    if not added:
+        raise CallFailed("The model named nothing new.")
+
+
+def _naming_task(tree: Tree, expansion: Expansion, count: int) -> str:
+    role = _role(expansion)
+    if not expansion.parents:
+        return f"Name {count} alternative options. Each must solve the problem by a different core mechanism."
+    if len(expansion.parents) > 1:
+        listed = "\n".join(f"- {summary(parent)}" for parent in expansion.parents)
+        return f"Options:\n{listed}\nName {count} different ways to combine them."
+    parent = expansion.parents[0]
+    if role == "plan":
+        return f"Option: {summary(parent)}\nName {count} different ways to carry out this option."
+    criterion = tree.criterion(weakest_criterion(tree, parent) or "")
+    aim = f" on {meaning(criterion)}" if criterion else ""
+    return f"Plan: {in_full(parent)}\nName {count} different changes that would improve this plan{aim}."
+
+
+async def _revise(expansion: Expansion, original: Branch, worker: Worker) -> None:
+    task = (
+        f"Option: {in_full(original)}\nRevise this option as follows: {expansion.instruction}\n"
+        'Reply as JSON: "description" (the revised option in one or two sentences, saying what changed), '
+        '"assumption" (what must be true for it to work).'
+    )
+    await _propose_one(expansion, worker, task, _unused_name(worker.tree, original.name, "revised"))
+
+
+async def _combine(expansion: Expansion, worker: Worker) -> None:
+    listed = "\n".join(f"- {summary(parent)}" for parent in expansion.parents)
+    task = (
+        f"Options:\n{listed}\nCombine them into one option that uses the strength of each. "
+        f'{expansion.instruction}\nReply as JSON: "description" (how they work together, in one or two '
+        'sentences), "assumption" (what must be true for it to work).'
+    )
+    name = " + ".join(parent.name.removesuffix(" plan") for parent in expansion.parents)
+    await _propose_one(
+        expansion, worker, task, _as_name(name) + (" plan" if _role(expansion) == "plan" else "")
+    )
+
+
+async def _propose_one(expansion: Expansion, worker: Worker, task: str, name: str) -> None:
+    tree = worker.tree
+    reply = await worker.ask(
+        prompt(tree, task, 220), shape("Idea", description=words(30), assumption=words(16))
+    )
+    description, assumption = checked(tree, reply.description), checked(tree, reply.assumption)
+    worker.emit(expansion.proposal(name, _role(expansion), description=description, assumption=assumption))
+
+
+def _unused_name(tree: Tree, name: str, note: str) -> str:
+    stem = re.sub(rf" \({note}( \d+)?\)$", "", name)
+    earlier = sum(branch.name.startswith(f"{stem} ({note}") for branch in tree.branches.values())
+    return f"{stem} ({note} {earlier + 1})" if earlier else f"{stem} ({note})"
+
+
+def _as_name(text: str) -> str:
+    name = re.sub(r"^\d+[.)]\s+", "", " ".join(text.split())).strip(" .")
+    name = name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1].rsplit(" ", 1)[0] + "…"
+    # "iOS app" keeps its case.
+    return name[:1].upper() + name[1:] if name.split(" ")[0].islower() else name
+
+
+def _shared_words(name: str, others: list[str], ignored: str) -> int:
+    return len(_stems(name) & _stems(" ".join(others)) - _stems(ignored) - _FILLER)
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:5] for word in re.findall(r"\w{3,}", text.casefold())}
+
+
+_FILLER = _stems("and the for with use using based system service notifications power tool app solution")

@@ -1,0 +1,39 @@
+"""Says why the leader is worth choosing. The model sees only the leader, so it cannot argue for another."""
+
+from functools import partial
+
+from ...tree.events import Recommended
+from ...tree.ranking import Ranking
+from ...tree.tree import Branch
+from ..kind import Job, Stage, Worker
+from ..shapes import shape, words
+from .context import checked, prompt, summary
+
+
+def recommending_job(ranking: Ranking) -> Job | None:
+    if not ranking.leader:
+        return None
+    leader, written = ranking.leader.branch, ranking.tree.recommendation
+    if written and (written.leader, written.basis) == (leader.id, leader.revision):
+        return None
+    work = partial(_recommend, ranking, leader)
+    return Job(f"recommend {leader.id}", Stage.CONCLUDE, "Writing the recommendation", None, work)
+
+
+async def _recommend(ranking: Ranking, leader: Branch, worker: Worker) -> None:
+    tree = ranking.tree
+    weighted = [name for name in leader.scores if ranking.settings.weights[name]]
+    ordered = sorted(weighted, key=lambda name: -leader.scores[name].value)
+    strengths = f"It is strongest on {ordered[0]}"
+    if leader.scores[ordered[-1]].value < leader.scores[ordered[0]].value:
+        strengths += f" and weakest on {ordered[-1]}"
+    task = (
+        f"We are choosing this option: {summary(leader)}\n{strengths}.\n"
+        'Reply as JSON: "why" (two sentences on why it suits the problem and what it gives up), '
+        '"assumption" (one sentence on what must be true for it to work).'
+    )
+    reply = await worker.ask(
+        prompt(tree, task, 220), shape("Recommendation", why=words(35), assumption=words(16))
+    )
+    why, assumption = checked(tree, reply.why), checked(tree, reply.assumption)
+    worker.emit(Recommended(leader=leader.id, basis=leader.revision, why=why, assumption=assumption))

@@ -1,0 +1,93 @@
+"""Writes a named branch up: what it is and, for a plan, its sections side by side."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from ...tree.events import Written
+from ...tree.tree import Branch, Tree
+from ..kind import Job, Stage, Worker
+from ..shapes import exactly, shape, words
+from .context import checked, prompt, summary
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    field: str
+    items: int
+    words: int
+    task: str
+
+
+PARTS = Section("Parts", "parts", 3, 14, "List the 3 main things it needs, and say what each is for.")
+STEPS = Section("Steps", "steps", 4, 14, "List the 4 steps to put it in place, in order, one sentence each.")
+RISKS = Section(
+    "Risks", "risks", 2, 14, "Give the 2 most likely ways it could go wrong, each with its remedy."
+)
+VERIFY = Section("Verify first", "questions", 2, 16, "List 2 questions to answer before committing to it.")
+SECTIONS = (PARTS, STEPS, RISKS, VERIFY)
+
+
+def writing_jobs(tree: Tree, branch: Branch) -> Iterator[Job]:
+    if branch.by_person or branch.edited:
+        return
+    if not branch.description and not _inherits_text(tree, branch):
+        label = f"Describing {branch.name}"
+        yield Job(f"describe {branch.id}", Stage.WRITE, label, branch, partial(_describe, branch))
+    elif branch.role != "approach":
+        for section in SECTIONS:
+            if section.title not in branch.sections:
+                label = f"Writing {branch.name}: {section.title.lower()}"
+                work = partial(_write_section, branch, section)
+                yield Job(f"write {branch.id} {section.title}", Stage.WRITE, label, branch, work)
+
+
+def _inherits_text(tree: Tree, branch: Branch) -> bool:
+    """The one plan of an option that the person left undescribed."""
+    return branch.parent is not None and branch.name == f"{tree.branches[branch.parent].name} plan"
+
+
+def _subject(tree: Tree, branch: Branch) -> str:
+    if not branch.parent:
+        return f"Option: {summary(branch)}"
+    parent = tree.branches[branch.parent]
+    if branch.description == parent.description and _inherits_text(tree, branch):
+        return f"Option: {summary(parent)}"
+    how = "Carried out as" if branch.role == "plan" else "With this change"
+    return f"{_subject(tree, parent)}\n{how}: {summary(branch)}"
+
+
+async def _describe(branch: Branch, worker: Worker) -> None:
+    tree = worker.tree
+    task = (
+        f'{_subject(tree, branch)}\nReply as JSON: "description" (one sentence on how {branch.name} '
+        'would work here), "assumption" (one sentence on what must be true for it to work).'
+    )
+    reply = await worker.ask(
+        prompt(tree, task, 160), shape("Idea", description=words(16), assumption=words(16))
+    )
+    description, assumption = checked(tree, reply.description), checked(tree, reply.assumption)
+    worker.emit(
+        Written(branch=branch.id, basis=branch.revision, description=description, assumption=assumption)
+    )
+
+
+async def _write_section(branch: Branch, section: Section, worker: Worker) -> None:
+    tree = worker.tree
+    item = words(section.words)
+    if section is RISKS:
+        item = shape("Risk", risk=item, remedy=item)
+    task = f'{_subject(tree, branch)}\n{section.task} Reply as JSON {{"{section.field}": [...]}}.'
+    schema = shape("Section", **{section.field: exactly(section.items, item)})
+    items = getattr(await worker.ask(prompt(tree, task, 300), schema), section.field)
+    if section is RISKS:
+        items = [f"{_sentence(item.risk)} Remedy: {item.remedy}" for item in items]
+    lines = tuple(dict.fromkeys(checked(tree, _sentence(item)) for item in items))
+    worker.emit(Written(branch=branch.id, basis=branch.revision, sections={section.title: lines}))
+
+
+def _sentence(text: str) -> str:
+    text = re.sub(r"^(?:step )?\d+[.):]\s+", "", text, flags=re.IGNORECASE)
+    return f"{text}." if text[-1].isalnum() else text

@@ -1,0 +1,34 @@
+"""Marks the figures that a model made up, so that no page or report states one as fact."""
+
+import re
+
+MARK = "[unverified]"
+
+_NUMBER = r"\d+(?:[.,]\d+)*"
+_CURRENCY = r"(?:[$€£¥₹]|\b(?:Rs\.?|INR|USD|EUR|GBP))"
+_UNIT = (
+    r"(?:%|[€£₹$]|(?:percent|rupees?|paise|dollars?|cents?|euros?|pounds?|lakhs?|crores?|INR|USD|EUR|GBP"
+    r"|[KMGT]B|ms|kWh?|[km]?W)\b)"
+)
+_RATE = r"(?:[ -][A-Za-z]+){0,2}(?: per | a |/)(?:second|minute|hour|day|week|month|year|user|s)\b"
+_RANGE = rf"{_NUMBER}(?:\s?(?:-|–|to)\s?{_CURRENCY}?{_NUMBER})?"
+_MAGNITUDE = r"(?:[kKM]\b| (?:million|billion|thousand|lakhs?|crores?)\b)?"
+_FIGURE = re.compile(
+    rf"(?:{_CURRENCY}\s?{_RANGE}{_MAGNITUDE}|(?<![\w.,]){_RANGE}{_MAGNITUDE}(?:\s?{_UNIT}|{_RATE})"
+    rf"|\b(?:up to|limit of|limited to|cap of|capped at|maximum of) {_RANGE}{_MAGNITUDE}(?:\s?{_UNIT})?)"
+    rf"(?P<marked> {re.escape(MARK)})?"
+)
+
+
+def flag_guesses(text: str, known: str) -> str:
+    """Marks each price, share, rate or limit in the text whose numbers the known text does not hold."""
+    given = _numbers(known)
+
+    def flag(figure: re.Match[str]) -> str:
+        return figure[0] if figure["marked"] or _numbers(figure[0]) <= given else f"{figure[0]} {MARK}"
+
+    return _FIGURE.sub(flag, text)
+
+
+def _numbers(text: str) -> set[str]:
+    return {number.replace(",", "") for number in re.findall(_NUMBER, text)}

@@ -1,0 +1,111 @@
+"""What the engine asks of a kind of problem, and what it lends to the kind's jobs."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any, Protocol, TypeVar
+
+from pydantic import BaseModel
+
+from ..models.calls import Prompt
+from ..tree.brief import Brief
+from ..tree.events import Event, Proposed, Role
+from ..tree.ranking import Ranking
+from ..tree.tree import Branch, Tree
+
+Reply = TypeVar("Reply", bound=BaseModel)
+
+
+class Stage(IntEnum):
+    """When jobs must queue, earlier stages go first: every score is in before any reason."""
+
+    PROPOSE = 0
+    WRITE = 1
+    JUDGE = 2
+    EXPLAIN = 3
+    CONCLUDE = 4
+
+
+class Worker(Protocol):
+    """One job's access to the model and the log. Its calls count against the run's budget."""
+
+    @property
+    def tree(self) -> Tree: ...
+
+    def emit(self, *events: Event) -> None: ...
+
+    async def ask(
+        self,
+        prompt: Prompt,
+        schema: type[Reply],
+        *,
+        check: Callable[[Reply], None] | None = None,
+        on_partial: Callable[[dict[str, Any]], None] | None = None,
+    ) -> Reply: ...
+
+    async def probabilities(self, prompt: Prompt, choices: Sequence[str]) -> dict[str, float]: ...
+
+
+@dataclass(frozen=True)
+class Job:
+    """Stays due until its events are in the tree. Two jobs with one key never run together."""
+
+    key: str
+    stage: Stage
+    label: str
+    branch: Branch | None
+    work: Callable[[Worker], Awaitable[None]]
+
+
+@dataclass(frozen=True)
+class Expansion:
+    """A call for new branches: under the root (no parents), under one branch, or combining several."""
+
+    origin: str
+    parents: tuple[Branch, ...]
+    count: int
+    request: int | None = None
+    instruction: str = ""
+    revises: Branch | None = None
+    attempt: int = 0  # later attempts replace near-duplicates
+
+    @property
+    def key(self) -> str:
+        return f"{self.origin}/{self.attempt}" if self.attempt else self.origin
+
+    def proposal(self, name: str, role: Role, **content: Any) -> Proposed:
+        return Proposed(
+            name=name,
+            role=role,
+            parents=tuple(parent.id for parent in self.parents),
+            origin=self.origin,
+            request=self.request,
+            revises=self.revises.id if self.revises else None,
+            **content,
+        )
+
+
+@dataclass(frozen=True)
+class Kind(ABC):
+    """Says how to propose, check and judge a branch. It keeps no state: all it knows is in the tree."""
+
+    small_model: bool = False
+
+    @abstractmethod
+    async def propose(self, expansion: Expansion, worker: Worker) -> None:
+        """Emits the new branches."""
+
+    @abstractmethod
+    def jobs_for(self, tree: Tree, branch: Branch) -> Iterable[Job]:
+        """What the branch still needs and can have now: its text, its scores, its reasons."""
+
+    @abstractmethod
+    def expected_calls(self, brief: Brief) -> int: ...
+
+    def can_develop(self, tree: Tree, branch: Branch) -> bool:
+        return branch.role != "answer"
+
+    def conclusion(self, ranking: Ranking) -> Job | None:
+        """The last job of a run, once the ranking has settled."""
+        return None

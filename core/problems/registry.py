@@ -1,0 +1,14 @@
+"""The kinds of problem, by the name that a brief gives."""
+
+from ..tree.brief import Brief
+from ..tree.errors import InputError
+from .decision import Decision
+from .kind import Kind
+
+KINDS: dict[str, type[Kind]] = {"decision": Decision}
+
+
+def kind_of(brief: Brief, small_model: bool = False) -> Kind:
+    if brief.kind not in KINDS:
+        raise InputError(f'kind: "{brief.kind}" is unknown; use {", ".join(KINDS)}.')
+    return KINDS[brief.kind](small_model)

@@ -1,0 +1,47 @@
+"""Building blocks for the schemas of replies. A schema states every count, range and length that it wants."""
+
+from functools import cache
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, Field, create_model
+
+
+def _tidy(text: str) -> str:
+    if not any(character.isalnum() for character in text):
+        raise ValueError("it is empty")
+    return " ".join(text.split())
+
+
+Words = Annotated[str, AfterValidator(_tidy)]
+
+
+@cache
+def words(about: int, what: str = "") -> Any:
+    return Annotated[
+        Words, Field(description=f"{what}, about {about} words" if what else f"about {about} words")
+    ]
+
+
+@cache
+def exactly(count: int, item: Any) -> Any:
+    return Annotated[list[item], Field(min_length=count, max_length=count)]
+
+
+@cache
+def between(low: float, high: float) -> Any:
+    """Whole numbers where the scale has enough of them."""
+    is_whole = float(low).is_integer() and float(high).is_integer() and high - low >= 2
+    if is_whole:
+        return Annotated[int, Field(ge=int(low), le=int(high))]
+    return Annotated[float, Field(ge=low, le=high, allow_inf_nan=False)]
+
+
+def shape(title: str, /, **fields: Any) -> type[Any]:
+    """A reply with these fields, in this order."""
+    return _shape(title, tuple(fields.items()))
+
+
+@cache
+def _shape(title: str, fields: tuple[tuple[str, Any], ...]) -> type[BaseModel]:
+    definitions: dict[str, Any] = {name: (kind, ...) for name, kind in fields}
+    return create_model(title, **definitions)

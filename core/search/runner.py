@@ -1,0 +1,138 @@
+"""Starts the jobs that are due until none is, within the budget, saving each result as it arrives."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import AsyncExitStack, suppress
+from typing import TYPE_CHECKING
+
+from ..models.calls import CallFailed
+from ..models.services import Service
+from ..problems.kind import Job, Stage
+from ..problems.registry import kind_of
+from ..store.database import StoreError
+from ..store.exploration import Deleted, Exploration
+from ..tree.errors import BranchwiseError
+from ..tree.events import Failed, RunEnded, RunStarted
+from .agenda import due_jobs
+from .budget import Budget, BudgetSpent
+from .worker import JobWorker
+
+if TYPE_CHECKING:
+    from ..models.client import Model
+
+Progress = Callable[[str, float | None], None]
+
+# How soon a run notices what the person did, which may come from another process.
+POLL_SECONDS = 0.1
+
+
+async def run(
+    exploration: Exploration,
+    service: Service,
+    *,
+    afresh: bool = True,
+    max_calls: int | None = None,
+    on_loading: Progress = lambda doing, fraction: None,
+) -> RunEnded:
+    runner = _Runner(exploration, service, max_calls, on_loading)
+    with exploration.running():
+        exploration.append(RunStarted(model=service.label, small_model=service.is_builtin, afresh=afresh))
+        ended = RunEnded(outcome="stopped")
+        try:
+            ended = await runner.work()
+        except BranchwiseError as error:
+            ended = RunEnded(outcome="error", message=str(error))
+        except Exception as error:
+            ended = RunEnded(outcome="error", message=f"Branchwise hit an unexpected {type(error).__name__}.")
+            raise
+        finally:
+            # With a full disk or a deleted exploration there is nowhere to note the end.
+            with suppress(StoreError, Deleted):
+                exploration.append(ended)
+    return ended
+
+
+class _Runner:
+    def __init__(
+        self, exploration: Exploration, service: Service, max_calls: int | None, on_loading: Progress
+    ) -> None:
+        self._exploration, self._service, self._on_loading = exploration, service, on_loading
+        self._brief = brief = exploration.tree.brief
+        self._kind = kind_of(brief, service.is_builtin)
+        self._budget = Budget(brief.max_calls if max_calls is None else max_calls, brief.max_tokens)
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._changed = asyncio.Event()
+        self._resources = AsyncExitStack()
+        self._model: Model | None = None
+        self._connecting = asyncio.Lock()
+        self._deadline = float("inf")
+        self._spent: BudgetSpent | None = None
+        self._concluded = False
+
+    async def work(self) -> RunEnded:
+        async with self._resources:
+            try:
+                return await self._loop()
+            finally:
+                for task in self._tasks.values():
+                    task.cancel()
+                await asyncio.gather(*self._tasks.values(), return_exceptions=True)
+
+    async def _loop(self) -> RunEnded:
+        while True:
+            self._changed.clear()
+            for key in [key for key, task in self._tasks.items() if task.done()]:
+                self._tasks.pop(key).result()
+            tree = self._exploration.tree
+            if tree.runs[-1].stop_requested:
+                return RunEnded(outcome="stopped")
+            if time.monotonic() > self._deadline:
+                message = f"The run reached its limit of {self._brief.max_minutes:g} minutes."
+                return RunEnded(outcome="out of budget", message=message)
+            # Once the budget is spent, requests already paid for are left to finish.
+            for job in () if self._spent else due_jobs(self._kind, tree):
+                self._start(job)
+            if not self._tasks:
+                if self._spent:
+                    return RunEnded(outcome="out of budget", message=str(self._spent))
+                return RunEnded(outcome="finished")
+            with suppress(TimeoutError):
+                async with asyncio.timeout(POLL_SECONDS):
+                    await self._changed.wait()
+
+    def _start(self, job: Job) -> None:
+        if job.key in self._tasks or len(self._tasks) >= (self._model.concurrency if self._model else 1):
+            return
+        if job.stage == Stage.CONCLUDE:
+            # Once a run, or a slider that changes the leader would start another call.
+            if self._concluded:
+                return
+            self._concluded = True
+        self._tasks[job.key] = asyncio.create_task(self._do(job))
+        self._tasks[job.key].add_done_callback(lambda _: self._changed.set())
+
+    async def _do(self, job: Job) -> None:
+        worker = JobWorker(job, self._exploration, self._budget, self._connect, self._changed.set)
+        try:
+            await job.work(worker)
+        except BudgetSpent as spent:
+            self._spent = spent
+        except CallFailed as failure:
+            branch = job.branch.id if job.branch else None
+            worker.emit(Failed(job=job.key, branch=branch, message=f"{job.label} failed. {failure}"))
+
+    async def _connect(self) -> "Model":
+        """Only a job that needs the model loads it, and the clock starts once it is loaded."""
+        async with self._connecting:
+            if self._model is None:
+                from ..models.connect import open_model
+
+                self._budget.require_a_call()
+                self._model = await self._resources.enter_async_context(
+                    open_model(self._service, self._on_loading)
+                )
+                self._on_loading("", None)
+                self._deadline = time.monotonic() + 60 * self._brief.max_minutes
+                self._changed.set()
+        return self._model

@@ -1,0 +1,33 @@
+import pytest
+
+from core.problems.guesses import flag_guesses
+
+KNOWN = "5,000 students, 30 minutes before, ₹5,000 a month"
+
+
+@pytest.mark.parametrize(
+    "figure",
+    [
+        "₹0.20",
+        "$10-20",
+        "Rs. 300",
+        "98%",
+        "15 paise",
+        "100 emails per day",
+        "2 GB",
+        "up to 1,000",
+        "$5k",
+        "40 EUR",
+    ],
+)
+def test_a_figure_that_nobody_supplied_is_marked_once(figure):
+    flagged = flag_guesses(f"It is {figure}, we think.", KNOWN)
+    assert flagged == f"It is {figure} [unverified], we think."
+    assert flag_guesses(flagged, KNOWN) == flagged
+
+
+@pytest.mark.parametrize(
+    "text", ["It fits ₹5000 a month.", "Use S3 and 2 queues.", "Send it 30 minutes before."]
+)
+def test_supplied_figures_and_plain_counts_are_left(text):
+    assert flag_guesses(text, KNOWN) == text

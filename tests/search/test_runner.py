@@ -1,0 +1,157 @@
+import threading
+
+import pytest
+
+from core.search import runs, steering
+from core.search.estimate import expected_calls
+from core.store.exploration import AlreadyRunning
+from core.store.library import library
+from core.tree import events as e
+from core.tree.outcome import recommendation
+from core.tree.ranking import rank
+from tests.support.running import run_to_end, settled, wait_until, worked_example_model
+from tests.support.scripted_server import Reply, error
+from tests.support.trees import reminder_brief
+
+
+def explore(**changes):
+    return library().create(reminder_brief(**changes))
+
+
+def plans(tree):
+    return sorted(branch.name for branch in tree.branches.values() if branch.depth == 2)
+
+
+def hold(model, when):
+    """Requests that match wait until the returned gate is set."""
+    gate, script = threading.Event(), model.script
+    model.script = lambda request: (when(request) and gate.wait(30), script(request))[1]
+    return gate
+
+
+def test_a_decision_goes_from_approaches_to_plans_to_a_recommendation(model):
+    exploration = explore()
+    assert run_to_end(exploration, model).outcome == "finished"
+    ranking = rank(exploration.tree)
+    assert [(s.branch.name, round(s.total, 2)) for s in ranking.finalists] == [
+        ("SMS plan", 4),
+        ("Email plan", 3.9),
+    ]
+    assert set(ranking.leader.branch.sections) == {"Parts", "Steps", "Risks", "Verify first"}
+    assert all(s.reason and s.doubt for b in ranking.tree.branches.values() for s in b.scores.values())
+    assert recommendation(ranking).assumption
+    assert ranking.tree.usage.calls == len(model.requests) == expected_calls(ranking.tree.brief, False)
+
+
+def test_the_judge_sees_no_weight_and_no_other_branch(model):
+    run_to_end(explore(depth=1), model)
+    judgements = [request.text for request in model.requests if request.schema_name == "Judgement"]
+    assert len(judgements) == 16
+    for text in judgements:
+        assert sum(name in text for name in ("SMS", "Email", "WhatsApp", "Push")) == 1
+        assert "weight" not in text.lower()
+
+
+def test_forking_at_every_depth_keeps_the_beam_narrow(model):
+    model.script = None
+    exploration = explore(depth=3, children=2, keep=1)
+    run_to_end(exploration, model)
+    ranking = rank(exploration.tree)
+    for standing in ranking.standings.values():
+        wanted = 2 if standing.state == "surviving" and standing.branch.depth < 3 else 0
+        assert len(ranking.tree.children(standing.branch.id)) == wanted
+    assert {b.role for b in ranking.tree.branches.values()} == {"approach", "plan", "refinement"}
+
+
+def test_a_plan_starts_as_soon_as_its_approach_is_sure_to_survive(model):
+    gate = hold(model, lambda request: "Option: Push" in request.text and "on Reach" in request.text)
+    exploration = explore()
+    runs.start(exploration)
+    wait_until(lambda: plans(exploration.tree))
+    assert plans(exploration.tree) == ["SMS plan"]  # Push could still reach 4.2 and displace Email
+    gate.set()
+    assert plans(settled(exploration)) == ["Email plan", "SMS plan"]
+
+
+def test_a_slider_moved_during_a_run_develops_nothing_new_but_offers_it(model):
+    gate = hold(model, lambda request: request.schema_name == "Judgement")
+    exploration = explore()
+    runs.start(exploration)
+    wait_until(lambda: exploration.tree.branches)
+    exploration.append(e.SettingsChanged(settings=exploration.tree.settings.changed(minimums={"Reach": 3})))
+    gate.set()
+    tree = settled(exploration)
+    assert plans(tree) == ["SMS plan"]
+    assert [branch.name for branch in steering.undeveloped(rank(tree))] == ["WhatsApp"]
+    steering.develop(exploration, ["b3"])
+    assert plans(settled(exploration)) == ["SMS plan", "WhatsApp plan"]
+    assert steering.undeveloped(rank(exploration.tree)) == []
+
+
+def test_a_failed_branch_does_not_stop_the_rest_and_can_be_retried(model):
+    def broken_on_email(request):
+        return (
+            "no idea"
+            if "Option: Email" in request.text and "on Cost" in request.text
+            else worked_example_model(request)
+        )
+
+    model.script = broken_on_email
+    exploration = explore()
+    assert run_to_end(exploration, model).outcome == "finished"
+    assert rank(exploration.tree).standings["b2"].state == "failed"
+    assert plans(exploration.tree) == ["SMS plan", "WhatsApp plan"]
+    model.script = worked_example_model
+    steering.retry(exploration, "b2")
+    assert rank(settled(exploration)).standings["b2"].total == pytest.approx(3.9)
+
+
+def test_a_score_shown_early_is_taken_back_if_its_reply_is_unusable(model):
+    cut = Reply('{"score": 5, "reason": "It is', finish_reason="length")
+    model.script = lambda request: cut if request.schema_name == "Judgement" else None
+    exploration = explore(breadth=1, depth=1)
+    run_to_end(exploration, model)
+    assert exploration.tree.branches["b1"].scores == {}
+
+
+@pytest.mark.parametrize("limit", [0, 1, 7, 30])
+def test_the_call_limit_holds_and_resuming_pays_for_nothing_twice(model, limit):
+    exploration = explore()
+    assert run_to_end(exploration, model, max_calls=limit).outcome == "out of budget"
+    assert len(model.requests) == limit
+    assert run_to_end(exploration, model).outcome == "finished"
+    assert len(model.requests) == expected_calls(exploration.tree.brief, False)
+
+
+def test_the_token_limit_holds_with_many_requests_in_flight(model):
+    exploration = explore(max_tokens=2500)
+    assert "2,500 tokens" in run_to_end(exploration, model).message
+    assert 1200 < exploration.tree.usage.tokens <= 2500
+
+
+def test_the_time_limit_ends_a_run_that_hangs(model):
+    gate = hold(model, lambda request: True)
+    assert "minutes" in run_to_end(explore(max_minutes=0.002), model).message
+    gate.set()
+
+
+def test_a_bad_key_ends_the_run_at_once(model):
+    model.script = lambda request: error(401, "Incorrect API key")
+    ended = run_to_end(explore(), model)
+    assert (ended.outcome, "key" in ended.message, len(model.requests)) == ("error", True, 1)
+
+
+def test_stop_keeps_what_is_finished_and_only_one_run_may_go_at_a_time(model):
+    gate = hold(model, lambda request: request.schema_name == "Section")
+    exploration = explore()
+    runs.start(exploration)
+    wait_until(lambda: len(plans(exploration.tree)) == 2)
+    with pytest.raises(AlreadyRunning):
+        run_to_end(exploration, model)
+    runs.stop(exploration)
+    assert settled(exploration).last_run.outcome == "stopped"
+    assert runs.status(exploration).unfinished
+    gate.set()
+    runs.start(exploration)
+    assert rank(settled(exploration)).leader.branch.name == "SMS plan"
+    assert not runs.status(exploration).unfinished
