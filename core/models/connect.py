@@ -1,8 +1,10 @@
 """Opening a service: starting the built-in model or reaching another, listing its models, trying it out."""
 
 import asyncio
+import threading
 import time
 from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Future
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +12,7 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel
 
+from . import builtin
 from .calls import Call, Prompt, ServiceUnusable
 from .client import Model
 from .faults import Cause, Fault, explain, tidy
@@ -34,9 +37,7 @@ async def open_model(
     """`on_progress` follows the built-in model's download and start, and is called from another thread."""
     small, concurrency, name = service.is_builtin, service.preset.concurrency, service.model
     if service.is_builtin:
-        from . import builtin
-
-        endpoint = await asyncio.to_thread(builtin.start, service.model, on_progress)
+        endpoint = await _start_builtin(service.model, on_progress)
         service = Service(endpoint.base_url, endpoint.model, endpoint.key)
         concurrency, name = endpoint.slots, Path(name).name
     async with _connection(service) as transport:
@@ -81,6 +82,21 @@ class _Unmetered:
 
     def record(self, call: Call, reserved: int) -> None:
         pass
+
+
+async def _start_builtin(source: str, on_progress: Progress) -> builtin.Endpoint:
+    """In a thread of its own: asyncio waits for its pool, which would make Ctrl-C sit out a download."""
+    started: Future[builtin.Endpoint] = Future()
+    started.set_running_or_notify_cancel()
+
+    def start() -> None:
+        try:
+            started.set_result(builtin.start(source, on_progress))
+        except BaseException as error:
+            started.set_exception(error)
+
+    threading.Thread(target=start, name="built-in model", daemon=True).start()
+    return await asyncio.wrap_future(started)
 
 
 @asynccontextmanager

@@ -95,7 +95,7 @@ class Sender:
         prompt = "\n\n".join(f"[{message['role']}]\n{message['content']}" for message in body["messages"])
         room = self.dialect.thinking_room
         billed_text = prompt + json.dumps(body.get("response_format", ""))
-        reserved = len(billed_text.encode()) // 3 + self.dialect.reply_limit(question)
+        reserved = _most_tokens(billed_text) + self.dialect.reply_limit(question)
         completion, error, maybe_billed = Completion(), None, True
         await meter.reserve(reserved)
         started = time.monotonic()
@@ -157,3 +157,9 @@ class Sender:
 
 def _estimate_tokens(text: str) -> int:
     return -(-len(text.encode()) // 4)
+
+
+def _most_tokens(text: str) -> int:
+    """Many models spend a token on each digit and mark."""
+    letters = "".join(char for char in text if char.isalpha() or char == " ")
+    return len(letters.encode()) // 3 + len(text) - len(letters)
