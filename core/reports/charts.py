@@ -17,7 +17,8 @@ _CRITERION_COLOURS = (
     "#332288", "#88CCEE", "#117733", "#DDCC77", "#CC6677", "#44AA99", "#882255", "#999933", "#AA4499",
 )  # fmt: skip
 _PATTERNS = ("", "/", ".", "x", "-", "\\")
-_LOW_TO_HIGH = ((0, "#F5FAF9"), (0.6, "#9AD0C8"), (1, "#07574F"))
+_LOW_TO_HIGH = ((0, "#FAFCFC"), (0.5, "#C4E6E0"), (1, "#2FA596"))  # dark text reads on all of it
+_INK = "#10181C"
 _GRID = "rgba(128, 128, 128, 0.25)"
 _ROW_HEIGHT = 38
 _NAME_WIDTH = 34
@@ -40,7 +41,7 @@ def contribution_chart(report: Report) -> go.Figure:
         cells = [row.cells[weighted.name] for row in rows]
         turn, colour = divmod(index, len(_CRITERION_COLOURS))
         figure.add_bar(
-            name=f"{_label(weighted.name, 28, 1)} {weighted.share:.0%}",
+            name=f"{_label(weighted.name, 28, 1)} ({weighted.share:.0%})",
             orientation="h",
             y=places,
             x=[cell.contribution for cell in cells],
@@ -48,7 +49,7 @@ def contribution_chart(report: Report) -> go.Figure:
                 "color": _CRITERION_COLOURS[colour],
                 "line": {"color": "white", "width": 1},
                 "opacity": [1 if row.place else 0.55 for row in rows],
-                "pattern": {"shape": _PATTERNS[turn]},
+                "pattern": {"shape": _PATTERNS[turn], "fillmode": "overlay", "fgcolor": "white"},
             },
             hoverinfo="text",
             hovertext=[
@@ -90,7 +91,7 @@ def contribution_chart(report: Report) -> go.Figure:
 def score_chart(report: Report) -> go.Figure:
     rows, names = charted(report), [weighted.name for weighted in report.criteria]
     crowded = len(names) > 6
-    figure = _figure(rows, above=110 if crowded else 30)
+    figure = _figure(rows, above=130 if crowded else 30)
     values = [[row.cells[name].score.value if name in row.cells else None for name in names] for row in rows]
     figure.add_heatmap(
         z=values,
@@ -100,20 +101,21 @@ def score_chart(report: Report) -> go.Figure:
         showscale=False,
         xgap=3,
         ygap=3,
-        text=[["" if value is None else f"{round(value, 2):g}" for value in line] for line in values],
+        text=[[row.cells[name].figure if name in row.cells else "" for name in names] for row in rows],
         texttemplate="%{text}",
-        textfont={"size": 13} if len(names) <= 12 else {},
+        textfont={"color": _INK, "size": 13 if len(names) <= 12 else None},
         hoverinfo="text",
         hoverongaps=False,
         hovertext=[[_score_tip(row, name) for name in names] for row in rows],
     )
     return figure.update_xaxes(
         side="top",
+        ticks="",
         tickvals=list(range(len(names))),
         ticktext=[
-            _label(name, 22, 1) if crowded else _label(name, 64 // max(4, len(names)), 2) for name in names
+            _label(name, 32, 1) if crowded else _label(name, 64 // max(4, len(names)), 2) for name in names
         ],
-        tickangle=-60 if crowded else None,
+        tickangle=45 if crowded else None,
     )
 
 
@@ -131,6 +133,7 @@ def _figure(rows: Sequence[Row], above: int) -> go.Figure:
             "xaxis": {"fixedrange": True, "automargin": True, "showgrid": False, "zeroline": False},
             "yaxis": {
                 "range": [len(rows) - 0.5, -0.5],
+                "ticks": "",
                 "tickvals": list(range(len(rows))),
                 "ticktext": [_row_label(row) for row in rows],
                 "ticklabelstandoff": 8,

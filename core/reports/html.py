@@ -12,9 +12,10 @@ from plotly.offline import get_plotlyjs
 
 from . import charts
 from .colours import branch_colours
-from .graph import graph_html
+from .graph import graph, graph_html
 from .report import Report
 
+_TALLEST_TREE = 800
 _FOLDER = Path(__file__).parent / "templates"
 _TEMPLATES = Environment(
     loader=FileSystemLoader(_FOLDER),
@@ -37,7 +38,8 @@ def write_html(report: Report) -> bytes:
         if report.contenders
     ]
     scripts = [get_plotlyjs(), (_FOLDER / "report.js").read_text(encoding="utf-8")] if figures else []
-    tree = graph_html(report.ranking, height=min(720, max(300, 56 * len(report.contenders))))
+    lowest = max(node["y"] for node in graph(report.ranking)["nodes"])
+    tree = graph_html(report.ranking, height=min(_TALLEST_TREE, int(lowest) + 130))
     page = _TEMPLATES.get_template("report.html").render(
         report=report,
         colours=branch_colours(report.ranking.tree),

@@ -21,6 +21,7 @@ Status = Literal[
     "Failed",
 ]
 MOST_DOUBTS = 4
+MOST_COLUMNS = 7
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,8 @@ class Weighted:
 @dataclass(frozen=True)
 class Cell:
     score: Score
-    shown: str
+    figure: str  # the score, to as many places as the others
+    shown: str  # the same, or the quantity behind it
     contribution: float
 
 
@@ -162,6 +164,11 @@ class Report:
         return [row for row in self.finalists if any(row.branch.sections.values())]
 
     @property
+    def columns(self) -> tuple[Weighted, ...]:
+        """The criteria that a ranking table shows: all or, if a page cannot hold them, none."""
+        return self.criteria if len(self.criteria) <= MOST_COLUMNS else ()
+
+    @property
     def weights_moved(self) -> bool:
         return any(weighted.weight != weighted.first_weight for weighted in self.criteria)
 
@@ -201,17 +208,21 @@ def _rows(ranking: Ranking) -> tuple[Row, ...]:
             "Pruned" if standing.state == "pruned" else "Failed" if standing.state == "failed" else "Unscored"
         )
 
-    return tuple(_row(ranking, s, places.get(s.branch.id), status(s)) for s in ranking.best_first)
+    whole = all(score.value % 1 == 0 for branch in tree.branches.values() for score in branch.scores.values())
+    return tuple(
+        _row(ranking, s, places.get(s.branch.id), status(s), 0 if whole else 2) for s in ranking.best_first
+    )
 
 
-def _row(ranking: Ranking, standing: Standing, place: int | None, status: Status) -> Row:
+def _row(ranking: Ranking, standing: Standing, place: int | None, status: Status, decimals: int) -> Row:
     tree, branch = ranking.tree, standing.branch
     contributions = ranking.contributions(branch)
-    cells = {
-        criterion.name: Cell(score, score.shown(criterion), contributions[criterion.name])
-        for criterion in tree.criteria
-        if (score := branch.scores.get(criterion.name))
-    }
+    cells = {}
+    for criterion in tree.criteria:
+        if score := branch.scores.get(criterion.name):
+            figure = f"{score.value:.{decimals}f}"
+            shown = figure if score.quantity is None else score.shown(criterion)
+            cells[criterion.name] = Cell(score, figure, shown, contributions[criterion.name])
     parents = [tree.branches[parent].name for parent in branch.parents]
     return Row(branch, place, status, standing.total, standing.why, listed(parents) if parents else "", cells)
 

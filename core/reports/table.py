@@ -7,7 +7,7 @@ from .report import Report
 
 def ranking_table(report: Report) -> pd.DataFrame:
     """Cells are text, as shown. The share in a criterion's heading keeps it apart from the other headings."""
-    criteria = report.criteria
+    criteria = report.columns
     return pd.DataFrame(
         [
             [

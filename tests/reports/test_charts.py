@@ -12,7 +12,7 @@ def report_on(log):
 
 def test_bars_stack_to_each_total():
     *bars, totals = contribution_chart(report_on(worked_example())).data
-    assert [bar.name for bar in bars] == ["Reach 30%", "Cost 30%", "Effort 20%", "Reliability 20%"]
+    assert [bar.name for bar in bars] == ["Reach (30%)", "Cost (30%)", "Effort (20%)", "Reliability (20%)"]
     assert [sum(parts) for parts in zip(*(bar.x for bar in bars), strict=True)] == pytest.approx(
         [4, 3.9, 3.8, 3.6]
     )

@@ -1,13 +1,16 @@
 (() => {
-  const PAPER_WIDTH = 670; // A4 between its margins, in CSS pixels
+  const PAPER = { width: 670, height: 860 }; // room for a chart on A4 or Letter, in CSS pixels
   const charts = [...document.querySelectorAll(".chart")];
-  const draw = (chart, width) => {
+  const draw = (chart, onPaper) => {
     const { data, layout, config } = JSON.parse(chart.dataset.figure);
+    const zoom = Math.min(1, PAPER.height / layout.height);
+    const width = onPaper ? PAPER.width / zoom : undefined;
+    chart.style.setProperty("--print-zoom", zoom);
     chart.style.height = `${layout.height}px`;
-    Plotly.newPlot(chart, data, { ...layout, width }, { ...config, responsive: !width });
+    Plotly.newPlot(chart, data, { ...layout, width }, { ...config, responsive: !onPaper });
   };
-  const drawAll = (width) => charts.forEach((chart) => draw(chart, width));
-  drawAll();
-  addEventListener("beforeprint", () => drawAll(PAPER_WIDTH));
-  addEventListener("afterprint", () => drawAll());
+  const drawAll = (onPaper) => charts.forEach((chart) => draw(chart, onPaper));
+  drawAll(false);
+  addEventListener("beforeprint", () => drawAll(true));
+  addEventListener("afterprint", () => drawAll(false));
 })();
