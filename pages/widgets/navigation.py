@@ -14,12 +14,13 @@ from .text import plain
 
 PageName = Literal["frame", "explore", "compare", "library", "model"]
 
-_PAGES: dict[PageName, tuple[str, str]] = {
-    "frame": ("New decision", ":material/add_circle:"),
-    "explore": ("Explore", ":material/account_tree:"),
-    "compare": ("Compare", ":material/bar_chart:"),
-    "library": ("Library", ":material/folder_open:"),
-    "model": ("Model", ":material/memory:"),
+# No icons: Streamlit would fetch the open page's from Google, for the browser tab.
+_PAGES: dict[PageName, str] = {
+    "frame": "New decision",
+    "explore": "Explore",
+    "compare": "Compare",
+    "library": "Library",
+    "model": "Model",
 }
 _REMEMBERED = "open_exploration"
 _LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32" width="32" height="32">
@@ -84,5 +85,4 @@ def _page(name: PageName) -> Page:
     def show() -> None:
         import_module(f"pages.{name}").page()
 
-    title, icon = _PAGES[name]
-    return st.Page(show, title=title, icon=icon, url_path=name, default=name == "frame")
+    return st.Page(show, title=_PAGES[name], url_path=name, default=name == "frame")
