@@ -33,7 +33,7 @@ def graph(ranking: Ranking, opened: Collection[str] = ()) -> Json:
         if standing := ranking.standings.get(id):
             look = {**nodes[id], **appearance(ranking, standing)}
             if id in folds:
-                look["note"] += f" · {folds[id]:,} folded"
+                look |= {"folded": True, "note": f"{look['note']} · {folds[id]:,} folded"}
         elif id in folds:
             look = {"id": id, "label": f"{folds[id]:,} more pruned", "state": "fold", "shape": "custom"}
             links.append({"from": id.removeprefix("fold-"), "to": id})

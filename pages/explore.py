@@ -1,0 +1,42 @@
+"""Watch the tree grow, move the sliders, read any branch."""
+
+import streamlit as st
+
+from core.search import runs
+from core.store.exploration import Exploration
+from core.tree.ranking import rank
+from pages.widgets.board import board, board_and_panel
+from pages.widgets.details import branch_details
+from pages.widgets.navigation import open_exploration
+from pages.widgets.progress import run_bar, run_problems, small_model_notice
+from pages.widgets.text import plain
+from pages.widgets.verdict import offer_to_develop, verdict
+
+SECONDS_BETWEEN_UPDATES = 0.4
+
+
+def page() -> None:
+    exploration = open_exploration()
+    live = runs.status(exploration).running
+    st.fragment(_workspace, run_every=SECONDS_BETWEEN_UPDATES if live else None)(exploration, live)
+
+
+def _workspace(exploration: Exploration, live: bool) -> None:
+    status = runs.status(exploration)
+    if status.running != live:
+        st.rerun()  # to start or stop the updates
+    tree = exploration.tree
+    ranking = rank(tree)
+
+    with st.container(gap=None):
+        st.subheader(plain(tree.title), anchor=False, help=plain(tree.brief.problem))
+        run_bar(exploration, tree, status)
+    left, panel = board_and_panel()
+    with left:
+        selected = board(exploration, tree)
+    with panel:
+        run_problems(exploration, tree, status)
+        verdict(exploration, ranking, status, brief=selected is not None)
+        small_model_notice(tree)
+        offer_to_develop(exploration, ranking)
+        branch_details(exploration, ranking, selected)

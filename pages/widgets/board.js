@@ -1,0 +1,213 @@
+// Sliders, tree and ranking. Python ranks and words everything (board_view.py); this only shows it.
+
+function make(tag, className, parent, properties = {}) {
+  return parent.appendChild(Object.assign(document.createElement(tag), { className }, properties));
+}
+
+class Board {
+  static ROWS = 40;
+
+  constructor(id) {
+    this.id = id;
+    this.element = Object.assign(document.createElement("div"), { className: "board" });
+    const grid = make("div", "board-grid", this.element);
+    const tree = make("div", "board-tree", grid);
+    this.alert = make("div", "board-alert", grid, { role: "alert" });
+    this.panel = make("div", "board-sliders", grid, { role: "group", ariaLabel: "Weights and pruning" });
+    const ranking = make("div", "board-ranking", grid, { role: "group", ariaLabel: "Ranking" });
+    this.list = make("ol", "", ranking);
+    this.more = make("button", "board-more", ranking, { hidden: true, onclick: () => this.showMoreRows() });
+    this.graph = new TreeGraph(tree, { onSelect: (look) => this.clicked(look) });
+
+    this.sliders = new Map();
+    this.unfolded = [];
+    this.rowCount = Board.ROWS;
+    this.selected = null;
+    this.unsaved = null; // the settings, from the first movement of a slider until Python has saved them
+    this.released = null;
+  }
+
+  update(data, report) {
+    this.report = report;
+    if (data.selected !== this.data?.selected) this.select(data.selected);
+    const saved = this.released !== null && data.saved === this.released;
+    if (saved) this.unsaved = this.released = null;
+    if (saved || data.version !== this.data?.version) this.refresh();
+    this.data = data;
+  }
+
+  // One request at a time, and then one more for wherever the sliders have got to.
+  async refresh() {
+    this.stale = true;
+    if (this.fetching) return this.fetching;
+    this.fetching = this.catchUp().finally(() => (this.fetching = null));
+    return this.fetching;
+  }
+
+  async catchUp() {
+    while (this.stale) {
+      this.stale = false;
+      const opened = [...this.unfolded, ...(this.revealed ? [this.revealed] : [])];
+      try {
+        const response = await fetch("board/view", {
+          method: "POST",
+          headers: { "Content-Type": "application/json" },
+          body: JSON.stringify({ id: this.id, settings: this.unsaved, opened, rows: this.rowCount }),
+        });
+        if (!response.ok) throw new Error(await response.text());
+        this.view = await response.json();
+      } catch (error) {
+        this.alert.textContent = `The tree could not be updated. Is Branchwise still running? ${error.message}`;
+        return;
+      }
+      this.alert.textContent = "";
+      this.showSliders(this.view.sliders);
+      this.showRows();
+      this.graph.show(this.view.graph);
+    }
+  }
+
+  clicked({ id, state }) {
+    if (state !== "fold") return this.choose(state === "root" ? null : id);
+    this.unfolded.push(id);
+    this.refresh();
+  }
+
+  choose(id) {
+    this.report("choice", { branch: id, at: Date.now() });
+    return this.select(id);
+  }
+
+  async select(id) {
+    this.selected = id;
+    this.graph.select(id);
+    if (this.view) this.showRows();
+    const look = this.graph.looks.get(id);
+    if (id && (!look || look.folded)) {
+      this.revealed = id;
+      await this.refresh();
+    }
+    this.graph.bringIntoView(id);
+  }
+
+  showSliders(sliders) {
+    const layout = JSON.stringify(sliders.map(({ path }) => path));
+    if (layout !== this.layout) this.buildSliders(sliders);
+    this.layout = layout;
+    for (const slider of sliders) {
+      const parts = this.sliders.get(JSON.stringify(slider.path));
+      const { input, output, note, row } = parts;
+      parts.slider = slider;
+      if (!this.unsaved) {
+        Object.assign(input, { min: slider.low, max: slider.high, step: slider.step });
+        input.value = slider.value ?? slider.unset_at;
+      }
+      input.ariaValueText = output.textContent = slider.shown;
+      note.textContent = note.title = slider.note;
+      row.classList.toggle("unset", slider.value === null);
+      const [from, to] = (slider.marked ?? [slider.low, slider.low]).map((value) => Board.along(slider, value));
+      row.style.setProperty("--from", from);
+      row.style.setProperty("--to", to);
+      row.style.setProperty("--at", Board.along(slider, input.valueAsNumber));
+    }
+  }
+
+  static along({ low, high }, value) {
+    return Math.min(1, Math.max(0, (value - low) / (high - low)));
+  }
+
+  buildSliders(sliders) {
+    this.panel.replaceChildren();
+    this.sliders.clear();
+    let group, box;
+    for (const slider of sliders) {
+      if (slider.group !== group) {
+        group = slider.group;
+        box = make("div", group ? "board-group" : "board-group pruning", this.panel);
+        make("div", "board-heading", box, { textContent: group || "Pruning", title: group });
+      }
+      const row = make("label", "board-slider", box, { title: slider.help });
+      make("span", "", row, { textContent: slider.label });
+      const ariaLabel = group ? `${slider.label} of ${group}` : slider.label;
+      const input = make("input", "", row, { type: "range", ariaLabel });
+      const parts = { row, input, output: make("span", "value", row), note: make("div", "board-note", box) };
+      input.oninput = () => this.moved(parts);
+      // A slider that is dragged back to where it began sends no change event.
+      input.onchange = input.onpointerup = () => this.save();
+      this.sliders.set(JSON.stringify(slider.path), parts);
+    }
+  }
+
+  moved({ slider, input, row }) {
+    const value = input.valueAsNumber === slider.unset_at ? null : input.valueAsNumber;
+    const [key, name] = slider.path;
+    this.unsaved = { ...(this.unsaved ?? this.view.settings) };
+    this.released = null;
+    if (name === undefined) this.unsaved[key] = value;
+    else this.unsaved[key] = { ...this.unsaved[key], [name]: value ?? undefined };
+    row.style.setProperty("--at", Board.along(slider, input.valueAsNumber));
+    this.refresh();
+  }
+
+  save() {
+    if (!this.unsaved || this.released) return;
+    this.released = Date.now();
+    this.report("sliders", { settings: JSON.stringify(this.unsaved), at: this.released });
+  }
+
+  showRows() {
+    const { rows, more_rows: more } = this.view;
+    const focused = this.list.contains(document.activeElement) ? document.activeElement.dataset.branch : null;
+    while (this.list.children.length > rows.length) this.list.lastChild.remove();
+    rows.forEach((row, place) => {
+      const button = this.list.children[place]?.firstChild ?? this.addRow();
+      const [, name, note, , total] = button.children;
+      Object.assign(button.dataset, { branch: row.id, state: row.state });
+      Object.assign(button, { title: row.why, ariaPressed: String(row.id === this.selected) });
+      button.style.setProperty("--colour", row.colour);
+      button.style.setProperty("--fill", row.total ? row.fill : 0);
+      name.firstChild.textContent = row.name;
+      name.lastChild.textContent = row.from && ` from ${row.from}`;
+      note.textContent = row.note;
+      total.textContent = row.total;
+      if (row.id === focused) button.focus({ preventScroll: true });
+    });
+    Object.assign(this.more, { hidden: !more, textContent: `Show more (${more.toLocaleString()} left)` });
+  }
+
+  addRow() {
+    const item = make("li", "", this.list);
+    const button = make("button", "board-row", item);
+    for (const part of ["chip", "name", "note", "bar", "total"]) make("span", part, button);
+    for (const part of ["own", "from"]) make("span", part, button.children[1]);
+    button.onclick = () => this.choose(button.dataset.branch);
+    button.onkeydown = (event) => {
+      const next = { ArrowDown: item.nextSibling, ArrowUp: item.previousSibling }[event.key];
+      if (!next) return;
+      event.preventDefault();
+      next.firstChild.focus();
+    };
+    return button;
+  }
+
+  showMoreRows() {
+    this.rowCount *= 3;
+    this.refresh();
+  }
+}
+
+export default function ({ data, parentElement, setStateValue }) {
+  window.drawingLibrary ??= new Promise((onload, onerror) =>
+    make("script", "", document.head, { src: "board/vis-network.js", onload, onerror }),
+  );
+  window.drawingLibrary.then(() => {
+    // Kept on the window, so that zoom and selection outlive a remount or a visit to another page.
+    if (window.board?.id !== data.id) {
+      window.board?.element.remove();
+      window.board?.graph.network.destroy();
+      window.board = new Board(data.id);
+    }
+    if (window.board.element.parentNode !== parentElement) parentElement.append(window.board.element);
+    window.board.update(data, setStateValue);
+  });
+}

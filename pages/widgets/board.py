@@ -1,0 +1,60 @@
+"""The board: sliders, tree and ranking in one component, so that the tree can follow a slider as it moves."""
+
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from core.reports.graph import asset
+from core.store.exploration import Exploration
+from core.tree.events import SettingsChanged
+from core.tree.settings import Settings
+from core.tree.tree import Branch, Tree
+
+# Side by side, both fill the window. In a narrow one the panel goes underneath.
+_LAYOUT = """<style>
+.st-key-workspace { --board-height: max(480px, 100vh - 182px); }
+.st-key-workspace > :has(> .st-key-board) { flex: 3 1 720px; min-width: 0; }
+.st-key-workspace > :has(> .st-key-panel) { flex: 1 1 340px; min-width: 0; }
+@media (min-width: 1140px) {
+  .st-key-panel { max-height: var(--board-height); overflow-y: auto; padding-right: 6px; }
+  .st-key-panel > * { flex-shrink: 0; }
+}
+</style>"""
+
+
+def board_and_panel() -> tuple[DeltaGenerator, DeltaGenerator]:
+    st.html(_LAYOUT)
+    workspace = st.container(key="workspace", horizontal=True)
+    return workspace.container(key="board"), workspace.container(key="panel")
+
+
+def board(exploration: Exploration, tree: Tree) -> Branch | None:
+    """Returns the branch that the person has selected."""
+    key = f"board-{exploration.id}"
+    # Streamlit drops a component's own state when the page changes.
+    remembered = st.session_state.setdefault(f"{key}-remembered", {"selected": None, "saved": None})
+
+    def select() -> None:
+        remembered["selected"] = st.session_state[key]["choice"]["branch"]
+
+    def save() -> None:
+        released = st.session_state[key]["sliders"]
+        exploration.append(SettingsChanged(settings=Settings.model_validate_json(released["settings"])))
+        remembered["saved"] = released["at"]
+
+    css, js = _sources()
+    st.components.v2.component("board", css=css, js=js, isolate_styles=False)(
+        key=key,
+        data={"id": exploration.id, "version": tree.version, **remembered},
+        on_choice_change=select,
+        on_sliders_change=save,
+    )
+    return tree.branches.get(remembered["selected"])
+
+
+@cache
+def _sources() -> tuple[str, str]:
+    css, js = (Path(__file__).with_suffix(end).read_text(encoding="utf-8") for end in (".css", ".js"))
+    return asset("tree.css") + css, asset("tree.js") + js

@@ -1,0 +1,91 @@
+"""One branch in full: its text, its scores and their reasons, and what became of it."""
+
+import streamlit as st
+
+from core.reports.graph import appearance
+from core.search import steering
+from core.store.exploration import Exploration
+from core.tree.brief import Criterion
+from core.tree.ranking import Ranking, Standing
+from core.tree.tree import Branch, Score, Tree
+
+from .text import plain
+
+_SOURCES = {"typed": "yours", "checked": "checked by code", "cited": "from evidence"}
+
+
+def branch_details(exploration: Exploration, ranking: Ranking, selected: Branch | None) -> None:
+    """With nothing selected, the leader."""
+    standing = ranking.standings[selected.id] if selected else ranking.leader
+    if not selected:
+        st.caption("Click any branch to read it. Sliders re-rank the tree without calling the model.")
+    if not standing:
+        return
+    with st.container(gap="xsmall", key="details"):
+        _heading(ranking, standing)
+        _next_steps(exploration, ranking, standing.branch)
+        _text(standing.branch)
+        _scores(ranking.tree, standing.branch)
+        _plan(standing.branch)
+        _doubts(standing.branch)
+
+
+def _heading(ranking: Ranking, standing: Standing) -> None:
+    tree, branch, look = ranking.tree, standing.branch, appearance(ranking, standing)
+    facts = [look["note"]]
+    if look["total"]:
+        facts.append(f"total {look['total']} of {tree.brief.scale[1]:g}")
+    if parents := " and ".join(tree.branches[parent].name for parent in branch.parents):
+        facts.append(f"{'combines' if branch.is_hybrid else 'develops'} {parents}")
+    if branch.by_person:
+        facts.append("your option")
+    st.subheader(plain(branch.name), anchor=False)
+    st.caption(plain(" · ".join(facts)))
+    if standing.state == "pruned":
+        st.info(plain(standing.why), icon=":material/content_cut:")
+    elif standing.why:
+        st.caption(plain(standing.why))
+
+
+def _next_steps(exploration: Exploration, ranking: Ranking, branch: Branch) -> None:
+    if failures := ranking.tree.failures_of(branch.id):
+        st.error("\n\n".join(map(plain, failures)))
+        st.button("Retry", icon=":material/refresh:", on_click=steering.retry, args=[exploration, branch.id])
+    if branch in steering.undeveloped(ranking):
+        st.button("Develop", type="primary", on_click=steering.develop, args=[exploration, [branch.id]])
+
+
+def _text(branch: Branch) -> None:
+    if branch.description:
+        st.markdown(plain(branch.description))
+    if branch.assumption:
+        st.markdown(f"**Assumes:** {plain(branch.assumption)}")
+
+
+def _scores(tree: Tree, branch: Branch) -> None:
+    st.markdown("\n\n".join(_score(tree, c, branch.scores.get(c.name)) for c in tree.criteria))
+
+
+def _score(tree: Tree, criterion: Criterion, score: Score | None) -> str:
+    name = f"**{plain(criterion.name)}**"
+    if not score:
+        return f"{name} :gray-badge[not scored]"
+    value = score.shown(criterion) + ("" if criterion.is_measured else f" of {tree.brief.scale[1]:g}")
+    source = f" :gray[{_SOURCES[score.source]}]" if score.source in _SOURCES else ""
+    quote = f"“{score.citation.quote}” ({score.citation.source})" if score.citation else ""
+    lines = [f"{name} :gray-background[**{plain(value)}**]{source}", plain(score.reason), plain(quote)]
+    return "  \n".join(filter(None, lines))
+
+
+def _plan(branch: Branch) -> None:
+    for title, items in branch.sections.items():
+        _list(title, list(items))
+
+
+def _doubts(branch: Branch) -> None:
+    _list("To verify", [f"{name}: {score.doubt}" for name, score in branch.scores.items() if score.doubt])
+
+
+def _list(title: str, items: list[str]) -> None:
+    if items:
+        st.markdown("\n".join([f"**{plain(title)}**", *(f"- {plain(item)}" for item in items)]))
