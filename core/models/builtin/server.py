@@ -14,6 +14,8 @@ from .source import OnProgress, model_file
 SLOTS = 2
 TOKENS_PER_SLOT = 4096
 PROMPT_CACHE_MIB = 256
+# Stop and Ctrl-C take effect between batches, and two cores read about 40 tokens a second.
+TOKENS_PER_BATCH = 128
 
 
 @dataclass(frozen=True)
@@ -92,6 +94,7 @@ def _settings(file: Path, name: str, key: str) -> Any:
 
     settings.n_parallel = SLOTS
     settings.n_ctx = SLOTS * TOKENS_PER_SLOT
+    settings.n_batch = settings.n_ubatch = TOKENS_PER_BATCH
     settings.ctx_shift = False  # shifting would silently drop the start of a long prompt
     settings.cache_ram_mib = PROMPT_CACHE_MIB
     # The weights are repacked for the processor, so a mapped file would be a second copy in memory.
