@@ -34,9 +34,11 @@ def _workspace(exploration: Exploration, live: bool) -> None:
     left, panel = board_and_panel()
     with left:
         selected = board(exploration, tree)
-    with panel:
+    # Notices come and go during a run; in a container of their own they do not unsettle the details.
+    with panel.container():
         run_problems(exploration, tree, status)
         verdict(exploration, ranking, status, brief=selected is not None)
         small_model_notice(tree)
         offer_to_develop(exploration, ranking)
+    with panel:
         branch_details(exploration, ranking, selected)

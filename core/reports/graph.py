@@ -15,7 +15,7 @@ from .colours import branch_colours
 ASSETS = Path(__file__).parent / "assets"
 ROOT = "root"
 FOLD_ABOVE = 24  # smaller trees are shown whole, so that nothing moves under a slider
-PRUNED_SIBLINGS_SHOWN = 3
+PRUNED_SIBLINGS_SHOWN = 1
 
 _CARD_WIDTH, _ROOT_WIDTH, _COLUMN_GAP, _ROW = 216, 84, 48, 74
 

@@ -75,7 +75,8 @@ class Board {
 
   choose(id) {
     this.report("choice", { branch: id, at: Date.now() });
-    return this.select(id);
+    document.querySelector(".st-key-panel")?.scrollTo(0, 0);
+    this.select(id);
   }
 
   async select(id) {

@@ -15,7 +15,8 @@ class ContentPolicy:
         self._policy = "; ".join(
             [
                 "default-src 'self'",
-                f"script-src 'self' blob: {_streamlit_scripts()}",  # components arrive as blobs
+                # Streamlit loads components as blobs, and uses WebAssembly.
+                f"script-src 'self' blob: 'wasm-unsafe-eval' {_streamlit_scripts()}",
                 "style-src 'self' 'unsafe-inline'",
                 "img-src 'self' data: blob:",
                 "font-src 'self' data:",

@@ -17,11 +17,11 @@ _SOURCES = {"typed": "yours", "checked": "checked by code", "cited": "from evide
 def branch_details(exploration: Exploration, ranking: Ranking, selected: Branch | None) -> None:
     """With nothing selected, the leader."""
     standing = ranking.standings[selected.id] if selected else ranking.leader
-    if not selected:
-        st.caption("Click any branch to read it. Sliders re-rank the tree without calling the model.")
-    if not standing:
-        return
     with st.container(gap="xsmall", key="details"):
+        if not selected:
+            st.caption("Click any branch to read it. Sliders never call the model.")
+        if not standing:
+            return
         _heading(ranking, standing)
         _next_steps(exploration, ranking, standing.branch)
         _text(standing.branch)
@@ -49,7 +49,7 @@ def _heading(ranking: Ranking, standing: Standing) -> None:
 
 def _next_steps(exploration: Exploration, ranking: Ranking, branch: Branch) -> None:
     if failures := ranking.tree.failures_of(branch.id):
-        st.error("\n\n".join(map(plain, failures)))
+        st.error("\n\n".join(map(plain, failures[:3])))
         st.button("Retry", icon=":material/refresh:", on_click=steering.retry, args=[exploration, branch.id])
     if branch in steering.undeveloped(ranking):
         st.button("Develop", type="primary", on_click=steering.develop, args=[exploration, [branch.id]])

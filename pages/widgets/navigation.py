@@ -48,7 +48,9 @@ def go_to(page_name: PageName, exploration: Exploration | None = None) -> NoRetu
 
 
 def link_to(page_name: PageName, label: str, exploration: Exploration | None = None) -> None:
-    st.page_link(_page(page_name), label=label, query_params={"id": exploration.id} if exploration else None)
+    query = {"id": exploration.id} if exploration else None
+    arrow = ":material/arrow_forward:"
+    st.page_link(_page(page_name), label=label, icon=arrow, icon_position="right", query_params=query)
 
 
 def open_exploration() -> Exploration:

@@ -48,7 +48,7 @@ def run_problems(exploration: Exploration, tree: Tree, status: runs.Status) -> N
 def small_model_notice(tree: Tree) -> None:
     if tree.last_run and tree.last_run.small_model:
         with st.container(gap=None):
-            st.caption("Scored by the small built-in model, which often misjudges. Take it as a first draft.")
+            st.caption("Scored by the small built-in model, which often misjudges.")
             link_to("model", "Connect a stronger model")
 
 

@@ -1,0 +1,201 @@
+import re
+import threading
+import time
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from core.reports.graph import graph_html
+from core.tree import events as e
+from core.tree.ranking import rank
+from tests.support.scripted_server import error
+from tests.support.trees import Log, reminder_brief, worked_example
+
+VIEW = "[board.graph.network.getScale(), board.graph.network.getViewPosition(), board.graph.selected]"
+
+
+def finished(app, log):
+    log.add(e.RunStarted(model="scripted"), e.RunEnded(outcome="finished"))
+    return app.library.add(log.entries)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=re.compile(rf"^(\w+ )?{name}$"))  # an icon's name comes first
+
+
+def survivors(page):
+    return page.locator(".board-row:is([data-state=leader], [data-state=scored]) .own")
+
+
+def details(page):
+    return page.locator(".st-key-details")
+
+
+def click_node(page, id):
+    page.wait_for_function("id => window.board?.graph.looks.has(id)", arg=id)
+    place = page.evaluate("id => board.graph.network.canvasToDOM(board.graph.looks.get(id))", id)
+    page.locator(".tree canvas").click(position=place)
+
+
+def wait_until_finished(page):
+    expect(page.locator(".st-key-run-bar")).to_contain_text("Finished")
+    expect(button(page, "Stop")).to_have_count(0)
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 20
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@contextmanager
+def scores_held_back(model):
+    released = threading.Event()
+
+    def script(request):
+        if "score" in request.schema["properties"]:
+            released.wait(60)
+
+    model.script = script
+    try:
+        yield
+    finally:
+        released.set()
+
+
+def test_a_slider_changes_the_survivors_with_no_model_call(page, app, model):
+    exploration = finished(app, worked_example(depth=1))
+    page.goto(app.address("explore", exploration))
+    expect(survivors(page)).to_have_text(["SMS", "Email"])
+
+    minimum = page.get_by_role("slider", name="Minimum of Reach")
+    track = minimum.bounding_box()
+    minimum.hover(position={"x": 7, "y": track["height"] / 2})
+    page.mouse.down()
+    page.mouse.move(track["x"] + track["width"] / 2, track["y"] + track["height"] / 2, steps=5)
+    expect(survivors(page)).to_have_text(["SMS", "WhatsApp"])
+    assert page.evaluate("board.graph.looks.get('b2').state") == "pruned"
+    assert exploration.tree.settings.minimums == {}
+    page.mouse.up()
+    eventually(lambda: exploration.tree.settings.minimums == {"Reach": 3})
+
+    page.get_by_role("button", name=re.compile("^Email")).press("Enter")
+    expect(details(page)).to_contain_text("Reach is 2, under the minimum of 3.")
+    expect(details(page)).to_contain_text("Why Email has 5 on Cost.")
+    page.get_by_role("slider", name="Keep").press("End")
+    minimum.press("Home")
+    expect(survivors(page)).to_have_count(4)
+    page.get_by_role("slider", name="Threshold").fill("4.5")
+    expect(page.get_by_text("To bring back SMS, lower the threshold to 4.")).to_be_visible()
+
+    page.reload()
+    expect(page.get_by_role("slider", name="Threshold")).to_have_value("4.5")
+    assert (exploration.tree.settings.keep, exploration.tree.settings.minimums) == (None, {})
+    assert model.requests == []
+
+
+def test_a_run_outlives_a_reload_and_grows_without_moving_the_view(page, app, model):
+    exploration = app.library.create(reminder_brief())
+    with scores_held_back(model):
+        page.goto(app.address("explore", exploration))
+        button(page, "Start").click()
+        expect(page.locator(".board-row[data-state=waiting]")).to_have_count(4)
+        page.reload()
+        click_node(page, "b2")
+        page.get_by_role("button", name="Zoom in").click()
+        page.get_by_role("link", name="Library").click()
+        expect(page.locator(".board")).to_have_count(0)
+        page.get_by_role("link", name="Explore").click()
+        expect(button(page, "Stop")).to_be_visible()
+        expect(details(page).get_by_role("heading")).to_have_text(exploration.tree.branches["b2"].name)
+        page.get_by_role("slider", name="Weight of Cost").fill("3.1")
+        eventually(lambda: exploration.tree.settings.weights["Cost"] == 3.1)
+        view = page.evaluate(VIEW)
+
+    wait_until_finished(page)
+    tree = exploration.tree
+    expect(page.locator(".board-row")).to_have_count(len(tree.branches))
+    expect(page.locator(".st-key-verdict")).to_contain_text(f"{rank(tree).leader.branch.name} leads")
+    assert len(tree.branches) > 4
+    assert page.evaluate(VIEW) == view
+    assert view[0] > 1.1
+    assert view[2] == "b2"
+    assert (len(tree.runs), tree.usage.calls) == (1, len(model.requests))
+
+
+def test_stop_resume_and_retry(page, app, model):
+    log = worked_example(depth=1)
+    failing = log.branch("Phone calls", (5, 5, 5, None))
+    exploration = app.library.add(log.entries)
+    with scores_held_back(model):
+        page.goto(app.address("explore", exploration))
+        expect(page.locator(f"[data-branch={failing}]")).to_contain_text("3 of 4 scored")
+        button(page, "Start").click()
+        button(page, "Stop").click()
+        expect(button(page, "Resume")).to_be_visible()
+        assert exploration.tree.last_run.outcome == "stopped"
+
+    model.script = lambda request: error(400, "Not today") if "Phone calls" in request.text else None
+    button(page, "Resume").click()
+    expect(page.locator(f"[data-branch={failing}]")).to_contain_text("Failed")
+    expect(button(page, "Stop")).to_have_count(0)
+    click_node(page, failing)
+    expect(details(page)).to_contain_text("Not today")
+
+    model.script = None
+    button(page, "Retry").click()
+    expect(survivors(page).first).to_have_text("Phone calls")
+    wait_until_finished(page)
+
+
+def test_a_branch_that_a_slider_brings_back_is_developed_with_one_click(page, app, model):
+    log = worked_example()
+    for approach in ("b1", "b2"):
+        log.branch("A plan", 4, approach)
+        log.add(e.Expanded(origin=approach))
+    page.goto(app.address("explore", finished(app, log)))
+    page.get_by_role("slider", name="Margin").fill("0.2")
+    expect(button(page, "Develop WhatsApp")).to_be_visible()
+    assert model.requests == []
+    button(page, "Develop WhatsApp").click()
+    plan = page.locator(".board-row", has_text="from WhatsApp")
+    expect(plan.locator(".total")).not_to_be_empty()
+    plan.click()
+    expect(details(page)).to_contain_text("Steps")
+    wait_until_finished(page)
+
+
+def test_hostile_text_stays_text(page, app, tmp_path):
+    hostile = "</script><img src=/x onerror=window.hit=1> ![a](/x) [b](/x) www.example.test :red[c] $d$ **e**"
+    log = Log(reminder_brief(problem=hostile, criteria=[{"name": hostile, "meaning": hostile}], depth=1))
+    id = log.branch(hostile, 4)
+    log.add(
+        e.Expanded(origin="root"),
+        e.Written(branch=id, basis=0, sections={hostile: (hostile,)}),
+        e.Recommended(leader=id, basis=0, why=hostile, assumption=hostile),
+    )
+    exploration = finished(app, log)
+    exploration.append(e.Failed(job="judge", branch=id, message=hostile))
+    page.goto(app.address("explore", exploration))
+    expect(survivors(page)).to_have_text([hostile])
+    assert details(page).get_by_role("heading").inner_text().replace("\N{WORD JOINER}", "") == hostile
+    markup = page.get_by_test_id("stMain").locator("img, .katex, a:not([data-testid=stPageLink-NavLink])")
+    expect(markup).to_have_count(0)
+    assert page.evaluate("window.hit") is None
+
+    report = tmp_path / "graph.html"
+    report.write_text(f"<meta charset=utf-8>{graph_html(rank(log.tree))}", encoding="utf-8")
+    page.goto(report.as_uri())
+    expect(page.get_by_role("img")).to_have_accessible_name(f"The tree of options. {hostile} leads.")
+    assert page.evaluate("window.hit") is None
+
+
+def test_an_unknown_id_offers_a_way_on_and_other_hosts_are_refused(page, app):
+    finished(app, worked_example(problem="Choose a reminder"))
+    response = page.goto("/explore?id=nothing")
+    assert "default-src 'self'" in response.headers["content-security-policy"]
+    expect(page.get_by_text('There is no saved exploration with the id "nothing".')).to_be_visible()
+    button(page, "Choose a reminder").click()
+    expect(survivors(page)).to_have_text(["SMS", "Email"])
+    assert page.request.get(app.url, headers={"Host": "elsewhere.test"}).status == 400
