@@ -8,7 +8,7 @@ from core.store.library import Listing, library
 from pages.widgets.navigation import go_to
 from pages.widgets.text import plain
 
-PAGE_SIZE = 15
+PAGE_SIZE = 12
 
 
 def page() -> None:
@@ -17,7 +17,7 @@ def page() -> None:
     if not listings:
         _empty()
         return
-    st.caption(f"{len(listings):,} saved, newest first. Every exploration is saved as it happens.")
+    st.caption(f"{len(listings):,} saved, newest first. Click a title to open it.")
     shelf = st.container(gap="xsmall")
     pages = math.ceil(len(listings) / PAGE_SIZE)
     first = (st.pagination(pages) - 1) * PAGE_SIZE if pages > 1 else 0
@@ -36,6 +36,8 @@ def _entry(listing: Listing) -> None:
     with st.container(
         border=True, horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
     ):
-        if st.button(plain(listing.title), key=f"open_{listing.id}", type="tertiary"):
+        if st.button(
+            plain(listing.title), key=f"open_{listing.id}", icon=":material/account_tree:", type="tertiary"
+        ):
             go_to("explore", library().open(listing.id))
         st.caption(f"{listing.created.astimezone():%d %b %Y, %H:%M}", width="content")

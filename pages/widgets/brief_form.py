@@ -37,7 +37,10 @@ def problem_field() -> str:
 
 
 def criteria_table() -> Rows:
-    st.markdown("**What matters?** :gray[Set criteria before options, so that no favourite shapes them.]")
+    st.markdown(
+        "**What matters?** :gray[Set criteria before options, so that no favourite shapes them. "
+        "Click a cell and type; the last row adds another.]"
+    )
     columns = {
         "name": st.column_config.TextColumn("Criterion", width=130),
         "meaning": st.column_config.TextColumn(

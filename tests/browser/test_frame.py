@@ -1,16 +1,21 @@
 from playwright.sync_api import expect
 
 ROW_HEIGHT = 33
+COLUMNS = {"name": 100, "weight": 680}  # pixels from the table's left
 
 
-def type_in_criteria(page, row, text, steps_right=0):
-    """The table is a canvas: click a row's first cell, and go on by keyboard."""
-    page.get_by_test_id("stDataFrame").first.click(position={"x": 80, "y": ROW_HEIGHT * (row + 1.5)})
-    for column in range(steps_right + 1):
-        expect(page.get_by_test_id(f"glide-cell-{column + 1}-{row}").first).to_have_attribute(
-            "aria-selected", "true"
-        )
-        page.keyboard.press("ArrowRight" if column < steps_right else "Enter")
+def type_in_criteria(page, row, column, text):
+    """The table is a canvas, which takes a click only at a person's pace. The cell is left open."""
+    table, place = (
+        page.get_by_test_id("stDataFrame").first,
+        {"x": COLUMNS[column], "y": ROW_HEIGHT * (row + 1.5)},
+    )
+    table.hover(position=place)
+    page.wait_for_timeout(300)
+    table.click(position=place, delay=100)
+    page.wait_for_timeout(300)
+    if not page.locator(".gdg-input").count():
+        page.keyboard.press("Enter")
     page.locator(".gdg-input").fill(text)
 
 
@@ -26,12 +31,12 @@ def test_bad_input_names_its_field_and_nothing_typed_is_lost_on_the_way_to_a_run
     start.click()
     expect(page.get_by_text("criteria: a decision needs at least one criterion.")).to_be_visible()
 
-    type_in_criteria(page, 0, "Price")
+    type_in_criteria(page, 0, "name", "Price")
     page.keyboard.press("Enter")
-    type_in_criteria(page, 2, "price")
+    type_in_criteria(page, 2, "name", "price")
     start.click()  # while the cell is still being edited
     expect(page.get_by_text('criteria: duplicate name "price".')).to_be_visible()
-    type_in_criteria(page, 2, "Search")
+    type_in_criteria(page, 2, "name", "Search")
     page.get_by_text("keep things as they are").click()
     page.get_by_text("How widely to search").click()
     page.get_by_label("Breadth").fill("2")
@@ -61,7 +66,6 @@ def test_one_click_fills_in_the_example_and_a_negative_weight_is_named(app, page
     page.get_by_role("button", name="Fill in an example").click()
     expect(page.get_by_text("Expect about")).to_be_visible()
     expect(page.get_by_test_id("glide-cell-1-1").first).to_have_text("Cost")
-    type_in_criteria(page, 1, "-2", steps_right=2)
-    page.keyboard.press("Enter")
+    type_in_criteria(page, 1, "weight", "-2")
     page.get_by_role("button", name="Start").click()
     expect(page.get_by_text('criteria, "Cost", weight: must be at least 0.')).to_be_visible()
