@@ -65,7 +65,7 @@ def _model() -> Service | None:
                 f"are rough. {plain(download_notice(service.model) or '')}"
             )
     label = "Connect a stronger model" if service and service.is_builtin else "Change the model"
-    link_to("model", f":primary[{label} →]")
+    link_to("model", label)
     return service
 
 
