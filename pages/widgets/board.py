@@ -15,6 +15,7 @@ from core.tree.tree import Branch, Tree
 # Side by side, both fill the window. In a narrow one the panel goes underneath.
 _LAYOUT = """<style>
 .st-key-run-bar { min-height: 2.5rem; }
+.st-key-run-bar .stProgress { margin-top: -0.5rem; }
 .st-key-workspace { --board-height: max(480px, 100vh - 168px); }
 .st-key-workspace > :has(> .st-key-board) { flex: 3 1 720px; min-width: 0; }
 .st-key-workspace > :has(> .st-key-panel) { flex: 1 1 340px; min-width: 0; }

@@ -49,7 +49,7 @@ def sliders(ranking: Ranking) -> list[Slider]:
 def _weight(ranking: Ranking, criterion: Criterion) -> Slider:
     # The track comes from the brief, so that it does not stretch under the pointer.
     heaviest = max(other.weight for other in ranking.tree.criteria) or 1
-    step = _step(2 * heaviest)
+    step = min(_step(2 * heaviest), _step(20 * (criterion.weight or heaviest)))
     weight = ranking.settings.weights[criterion.name]
     return Slider(
         path=("weights", criterion.name),
@@ -116,7 +116,9 @@ def _rows(ranking: Ranking, most: int) -> list[Json]:
         {
             "id": (branch := standing.branch).id,
             "name": branch.name,
-            "from": " + ".join(tree.branches[parent].name for parent in branch.parents),
+            "from": " + ".join(
+                name for parent in branch.parents if (name := tree.branches[parent].name) not in branch.name
+            ),
             "why": standing.why,
             "colour": colours[branch.id],
             **appearance(ranking, standing),

@@ -159,11 +159,27 @@ def test_a_branch_that_a_slider_brings_back_is_developed_with_one_click(page, ap
     expect(button(page, "Develop WhatsApp")).to_be_visible()
     assert model.requests == []
     button(page, "Develop WhatsApp").click()
-    plan = page.locator(".board-row", has_text="from WhatsApp")
+    plan = page.locator(".board-row", has_text="WhatsApp plan")
     expect(plan.locator(".total")).not_to_be_empty()
     plan.click()
     expect(details(page)).to_contain_text("Steps")
     wait_until_finished(page)
+
+
+def test_a_recommendation_goes_out_of_date_with_its_leader_and_is_rewritten(page, app, model):
+    log = worked_example(depth=1)
+    log.add(e.Recommended(leader="b1", basis=0, why="Every phone gets texts."))
+    page.goto(app.address("explore", finished(app, log)))
+    verdict = page.locator(".st-key-verdict")
+    expect(verdict).to_contain_text("Every phone gets texts.")
+
+    page.get_by_role("slider", name="Weight of Cost").fill("6")
+    expect(verdict).to_contain_text("it was written when SMS led")
+    expect(verdict).not_to_contain_text("Every phone gets texts.")
+    model.script = lambda request: {"why": "Email is free.", "assumption": "Students read it."}
+    button(page, "Rewrite it").click()
+    expect(verdict).to_contain_text("Email is free.")
+    assert len(model.requests) == 1
 
 
 def test_hostile_text_stays_text(page, app, tmp_path):
