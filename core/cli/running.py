@@ -22,7 +22,7 @@ def run_with_progress(exploration: Exploration, service: Service, max_calls: int
         from ..models.builtin import download_notice
 
         note(
-            "This model is small. For a stronger one, set OPENAI_BASE_URL, OPENAI_API_KEY and BRANCHWISE_MODEL."
+            "It is a small model. For another, set OPENAI_BASE_URL, OPENAI_API_KEY and BRANCHWISE_MODEL."
         )
         if notice := download_notice(service.model):
             note(notice)

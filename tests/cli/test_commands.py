@@ -35,7 +35,7 @@ def test_a_run_cut_short_fails_and_resumes(model, capsys):
 
 def test_model_text_cannot_drive_the_terminal(model, capsys):
     names = ["\x1b[2JWipe", "[red]Markup[/red]", "C", "D"]
-    model.script = lambda request: {"names": names} if request.schema_name == "Names" else None
+    model.script = lambda request: {"approaches": names} if request.schema_name == "Names" else None
     _, out, err = command(capsys, "explore", EXAMPLE)
     assert "\x1b" not in out + err
     assert "[red]Markup[/red]" in out

@@ -15,8 +15,8 @@ def worked_example_model(request):
     """Proposes and scores the worked example. A plan scores as its approach does."""
     if request.schema_name == "Names" and "core mechanism" in request.text:
         unused = [name for name in WORKED_EXAMPLE if name not in request.text]
-        count = request.schema["properties"]["names"]["minItems"]
-        return {"names": unused[:count]} if len(unused) >= count else None
+        count = request.schema["properties"]["approaches"]["minItems"]
+        return {"approaches": unused[:count]} if len(unused) >= count else None
     cell = re.search(r"Option: (\w+).*\nScore it on (\w+)", request.text, re.DOTALL)
     if cell and cell[1] in WORKED_EXAMPLE and cell[2] in WEIGHTS and "score" in request.schema["properties"]:
         return default_answer(request) | {"score": WORKED_EXAMPLE[cell[1]][list(WEIGHTS).index(cell[2])]}

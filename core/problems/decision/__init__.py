@@ -18,7 +18,9 @@ class Decision(Kind):
         await propose(expansion, worker, self.small_model)
 
     def jobs_for(self, tree: Tree, branch: Branch) -> Iterable[Job]:
-        return list(writing_jobs(tree, branch)) or judging_jobs(tree, branch, self.small_model)
+        return list(writing_jobs(tree, branch, self.small_model)) or judging_jobs(
+            tree, branch, self.small_model
+        )
 
     def conclusion(self, ranking: Ranking) -> Job | None:
         return recommending_job(ranking)

@@ -1,14 +1,31 @@
 """The pieces that every prompt about a decision shares. The problem comes first, so servers can cache it."""
 
+import json
+from collections.abc import Sequence
+
 from ...models.calls import Prompt
 from ...tree.brief import Criterion
 from ...tree.tree import Branch, Tree
 from ..guesses import MARK, flag_guesses
 
 
-def prompt(tree: Tree, task: str, max_tokens: int, temperature: float = 0, seed: int | None = None) -> Prompt:
-    system = f"You advise on a decision, briefly and concretely.\nProblem: {tree.brief.problem}"
-    return Prompt(system, task, max_tokens=max_tokens, temperature=temperature, seed=seed)
+SYSTEM = "You are a practical expert who helps people choose between options."
+
+# A small model keeps to the length and the subject only when it is shown how, on some other problem.
+Example = tuple[str, dict[str, str]]
+EXAMPLE_PROBLEM = "Pigeons nest on our warehouse roof and block the gutters."
+
+
+def prompt(
+    tree: Tree,
+    task: str,
+    max_tokens: int,
+    temperature: float = 0,
+    seed: int | None = None,
+    examples: Sequence[Example] = (),
+) -> Prompt:
+    shown = tuple((f"Problem: {EXAMPLE_PROBLEM}\n{asked}", json.dumps(answer)) for asked, answer in examples)
+    return Prompt(SYSTEM, f"Problem: {tree.brief.problem}\n{task}", shown, max_tokens, temperature, seed)
 
 
 def summary(branch: Branch) -> str:

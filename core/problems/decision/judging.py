@@ -11,7 +11,7 @@ from ...tree.events import Explained, Judged
 from ...tree.tree import Branch, Tree
 from ..kind import Job, Stage, Worker
 from ..shapes import between, shape, words
-from .context import checked, in_full, meaning, prompt
+from .context import checked, in_full, meaning, prompt, summary
 from .probability import merit
 
 REASON, DOUBT = words(16), words(6, "the least certain fact behind the score")
@@ -51,7 +51,9 @@ def judging_jobs(tree: Tree, branch: Branch, small_model: bool) -> Iterator[Job]
             yield Job(cell.key(sample), Stage.JUDGE, f"Scoring {about}", branch, work)
         if not missing:
             # It shares the first sample's key, whose call may still be streaming the reason.
-            yield Job(cell.key(), Stage.EXPLAIN, f"Explaining {about}", branch, partial(_explain, cell))
+            yield Job(
+                cell.key(), Stage.EXPLAIN, f"Explaining {about}", branch, partial(_explain, cell, small_model)
+            )
 
 
 async def _judge(cell: Cell, sample: int, worker: Worker) -> None:
@@ -91,15 +93,44 @@ async def _judge_by_probability(cell: Cell, sample: int, worker: Worker) -> None
     worker.emit(Judged(**cell.address, value=round(low + share * (high - low), 2), sample=sample))
 
 
-async def _explain(cell: Cell, worker: Worker) -> None:
+async def _explain(cell: Cell, small_model: bool, worker: Worker) -> None:
     """The model is told the verdict, so that the reason agrees with the score."""
     low, high = cell.tree.brief.scale
     share = (cell.branch.scores[cell.criterion.name].value - low) / (high - low)
     verdict = VERDICTS[round(share * (len(VERDICTS) - 1))]
-    task = (
-        f"Option: {in_full(cell.branch, ('',))}\nThis option is {verdict} on {meaning(cell.criterion)}.\n"
-        f'Reply as JSON: "reason" (one sentence on why it is {verdict}), '
-        '"doubt" (one short question to check).'
+    option = summary(cell.branch) if small_model else in_full(cell.branch)
+    task = _explanation_task(option, meaning(cell.criterion), verdict)
+    asked = prompt(cell.tree, task, 160, examples=_EXPLAINED if small_model else ())
+    worker.emit(cell.explained(await worker.ask(asked, shape("Reason", reason=REASON, doubt=DOUBT))))
+
+
+def _explanation_task(option: str, criterion: str, verdict: str) -> str:
+    return f"Option: {option}\nCriterion: {criterion}\nWhy is it {verdict} on this? What should we check?"
+
+
+_EXPLAINED = [
+    (_explanation_task(option, criterion, verdict), {"reason": reason, "doubt": doubt})
+    for option, criterion, verdict, reason, doubt in (
+        (
+            "Hire a falconer",
+            "Upkeep",
+            "poor",
+            "Pigeons return unless the falconer keeps coming back.",
+            "How often are visits needed?",
+        ),
+        (
+            "Roof netting",
+            "Effect",
+            "good",
+            "A net keeps every bird away from the gutters.",
+            "Can the whole roof be covered?",
+        ),
+        (
+            "Spikes",
+            "Effect",
+            "only fair",
+            "Spikes protect the ledges, but birds can still nest elsewhere.",
+            "Where do the birds nest?",
+        ),
     )
-    reply = await worker.ask(prompt(cell.tree, task, 160), shape("Reason", reason=REASON, doubt=DOUBT))
-    worker.emit(cell.explained(reply))
+]

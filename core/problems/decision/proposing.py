@@ -75,7 +75,7 @@ async def _name_several(expansion: Expansion, worker: Worker, small_model: bool)
         task += f" They must differ from these, which we have: {'; '.join(taken[-30:])}."
     if expansion.instruction:
         task += f" {expansion.instruction}"
-    task += ' Give only short names, as JSON {"names": [...]}.'
+    task += ' Give only short names, as JSON {"approaches": [...]}.'
     added: list[str] = []
 
     def add(names: list[str]) -> None:
@@ -86,16 +86,16 @@ async def _name_several(expansion: Expansion, worker: Worker, small_model: bool)
                 worker.emit(expansion.proposal(name, _role(expansion)))
 
     def add_distinct(partial: dict[str, Any]) -> None:
-        for name in partial.get("names", []):
+        for name in partial.get("approaches", []):
             if not small_model or not _shared_words(name, taken + added, tree.brief.problem):
                 add([name])
 
     reply = await worker.ask(
         prompt(tree, task, 40 + 16 * asked, temperature=0.7 if taken else 0, seed=len(taken)),
-        shape("Names", names=exactly(asked, words(3, "a short name"))),
+        shape("Names", approaches=exactly(asked, words(3, "a short name"))),
         on_partial=add_distinct,
     )
-    add(sorted(reply.names, key=lambda name: small_model and _shared_words(name, taken + added, "")))
+    add(sorted(reply.approaches, key=lambda name: small_model and _shared_words(name, taken + added, "")))
     if not added:
         raise CallFailed("The model named nothing new.")
 
@@ -103,7 +103,7 @@ async def _name_several(expansion: Expansion, worker: Worker, small_model: bool)
 def _naming_task(tree: Tree, expansion: Expansion, count: int) -> str:
     role = _role(expansion)
     if not expansion.parents:
-        return f"Name {count} alternative options. Each must solve the problem by a different core mechanism."
+        return f"Name {count} alternative ways to solve it. Each must use a different core mechanism."
     if len(expansion.parents) > 1:
         listed = "\n".join(f"- {summary(parent)}" for parent in expansion.parents)
         return f"Options:\n{listed}\nName {count} different ways to combine them."

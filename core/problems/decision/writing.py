@@ -21,7 +21,7 @@ class Section:
     task: str
 
 
-PARTS = Section("Parts", "parts", 3, 14, "List the 3 main things it needs, and say what each is for.")
+PARTS = Section("Parts", "parts", 3, 11, "List the 3 main components of this option, each with its purpose.")
 STEPS = Section("Steps", "steps", 4, 14, "List the 4 steps to put it in place, in order, one sentence each.")
 RISKS = Section(
     "Risks", "risks", 2, 14, "Give the 2 most likely ways it could go wrong, each with its remedy."
@@ -29,13 +29,26 @@ RISKS = Section(
 VERIFY = Section("Verify first", "questions", 2, 16, "List 2 questions to answer before committing to it.")
 SECTIONS = (PARTS, STEPS, RISKS, VERIFY)
 
+_DESCRIBE = "Say how it would solve the problem, and what it assumes."
+_DESCRIBED = [
+    (
+        f"Option: Roof netting\n{_DESCRIBE}",
+        {
+            "description": "Stretch a net over the roof so that pigeons cannot land or reach the gutters.",
+            "assumption": "The roof has fixing points strong enough to hold a net in high wind.",
+        },
+    )
+]
 
-def writing_jobs(tree: Tree, branch: Branch) -> Iterator[Job]:
+
+def writing_jobs(tree: Tree, branch: Branch, small_model: bool) -> Iterator[Job]:
     if branch.by_person or branch.edited:
         return
     if not branch.description and not _inherits_text(tree, branch):
         label = f"Describing {branch.name}"
-        yield Job(f"describe {branch.id}", Stage.WRITE, label, branch, partial(_describe, branch))
+        yield Job(
+            f"describe {branch.id}", Stage.WRITE, label, branch, partial(_describe, branch, small_model)
+        )
     elif branch.role != "approach":
         for section in SECTIONS:
             if section.title not in branch.sections:
@@ -59,14 +72,13 @@ def _subject(tree: Tree, branch: Branch) -> str:
     return f"{_subject(tree, parent)}\n{how}: {summary(branch)}"
 
 
-async def _describe(branch: Branch, worker: Worker) -> None:
+async def _describe(branch: Branch, small_model: bool, worker: Worker) -> None:
     tree = worker.tree
-    task = (
-        f'{_subject(tree, branch)}\nReply as JSON: "description" (one sentence on how {branch.name} '
-        'would work here), "assumption" (one sentence on what must be true for it to work).'
-    )
     reply = await worker.ask(
-        prompt(tree, task, 160), shape("Idea", description=words(16), assumption=words(16))
+        prompt(
+            tree, f"{_subject(tree, branch)}\n{_DESCRIBE}", 160, examples=_DESCRIBED if small_model else ()
+        ),
+        shape("Idea", description=words(16), assumption=words(16)),
     )
     description, assumption = checked(tree, reply.description), checked(tree, reply.assumption)
     worker.emit(
@@ -77,12 +89,16 @@ async def _describe(branch: Branch, worker: Worker) -> None:
 async def _write_section(branch: Branch, section: Section, worker: Worker) -> None:
     tree = worker.tree
     item = words(section.words)
-    if section is RISKS:
+    if section is PARTS:
+        item = shape("Part", name=words(3), purpose=item)
+    elif section is RISKS:
         item = shape("Risk", risk=item, remedy=item)
     task = f'{_subject(tree, branch)}\n{section.task} Reply as JSON {{"{section.field}": [...]}}.'
     schema = shape("Section", **{section.field: exactly(section.items, item)})
     items = getattr(await worker.ask(prompt(tree, task, 300), schema), section.field)
-    if section is RISKS:
+    if section is PARTS:
+        items = [f"{item.name}: {item.purpose}" for item in items]
+    elif section is RISKS:
         items = [f"{_sentence(item.risk)} Remedy: {item.remedy}" for item in items]
     lines = tuple(dict.fromkeys(checked(tree, _sentence(item)) for item in items))
     worker.emit(Written(branch=branch.id, basis=branch.revision, sections={section.title: lines}))
