@@ -1,0 +1,66 @@
+"""How well each model judged when it was last measured."""
+
+import hashlib
+from datetime import date
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic.dataclasses import dataclass
+
+from ..home import home
+from ..tree.errors import InputError
+
+SHIPPED = Path(__file__).with_name("builtin.json")
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    model: str  # the service's label, which holds no key or password
+    in_order: float  # share of the plain pairs; a tie counts half
+    pairs: int
+    right_side: float  # share of the plainly good and plainly bad cells on their side of the scale's middle
+    cells: int
+    score_error: float  # standard deviation of one judgement's error, as a share of the scale's width
+    measured: date
+    quick: bool = False
+
+    @property
+    def summary(self) -> str:
+        return (
+            f"It put {self.in_order:.0%} of {self.pairs} plain pairs in order, where chance gives 50%, and "
+            f"{self.right_side:.0%} of {self.cells} plainly good or bad options on the right side of the "
+            "scale's middle."
+        )
+
+
+ACCURACY = TypeAdapter(Accuracy)
+
+
+def accuracy_of(model_label: str) -> Accuracy | None:
+    """What was measured on this machine, or else the result that ships for the default built-in model."""
+    for file in (_file(model_label), SHIPPED):
+        try:
+            accuracy = ACCURACY.validate_json(file.read_bytes())
+        except (OSError, ValidationError):
+            continue  # it can be measured again
+        if accuracy.model == model_label:
+            return accuracy
+    return None
+
+
+def remember(accuracy: Accuracy) -> bool:
+    """False if a full result is known: a quick one is too rough to replace it."""
+    known = accuracy_of(accuracy.model)
+    if accuracy.quick and known and not known.quick:
+        return False
+    file = _file(accuracy.model)
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(ACCURACY.dump_json(accuracy, indent=2))
+    except OSError as error:
+        raise InputError(f"The result could not be saved in {file.parent}: {error.strerror}.") from error
+    return True
+
+
+def _file(model_label: str) -> Path:
+    return home() / "judges" / f"{hashlib.sha256(model_label.encode()).hexdigest()[:16]}.json"
