@@ -20,6 +20,7 @@ from core.models.services import (
     key_for,
 )
 from core.tree.errors import BranchwiseError
+from pages.widgets.judge_quality import judge_quality
 from pages.widgets.text import plain
 
 BUILT_IN = "Built in"
@@ -40,6 +41,7 @@ def page() -> None:
             _builtin_form(in_use)
         else:
             _service_form(SERVICES[name], in_use if name == _service_name(in_use) else None)
+    judge_quality(in_use)
 
 
 def _model_in_use(service: Service) -> None:

@@ -36,6 +36,9 @@ def parser() -> ArgumentParser:
     report.add_argument(
         "-o", "--output", type=Path, required=True, metavar="FILE", help="its extension picks the format"
     )
+
+    check = command("check-judge", "quality:check_judge", "measure how well the current model judges")
+    check.add_argument("--quick", action="store_true", help="use a third of the decisions")
     return root
 
 

@@ -70,13 +70,13 @@ def check_connection(service: Service) -> str:
     async def try_out() -> str:
         async with open_model(service, patience=TRYING_OUT) as model:
             started = time.monotonic()
-            await model.ask(prompt, ConnectionTest, _Unmetered())
+            await model.ask(prompt, ConnectionTest, Unmetered())
             return f"{model.name} answered in {time.monotonic() - started:.1f} s."
 
     return asyncio.run(try_out())
 
 
-class _Unmetered:
+class Unmetered:
     async def reserve(self, tokens: int) -> None:
         pass
 
