@@ -1,6 +1,7 @@
 """Marks the figures that a model made up, so that no page or report states one as fact."""
 
 import re
+from functools import lru_cache
 
 MARK = "[unverified]"
 
@@ -22,13 +23,16 @@ _FIGURE = re.compile(
 
 def flag_guesses(text: str, known: str) -> str:
     """Marks each price, share, rate or limit in the text whose numbers the known text does not hold."""
-    given = _numbers(known)
+    given = numbers_in(known)
 
     def flag(figure: re.Match[str]) -> str:
-        return figure[0] if figure["marked"] or _numbers(figure[0]) <= given else f"{figure[0]} {MARK}"
+        return figure[0] if figure["marked"] or numbers_in(figure[0]) <= given else f"{figure[0]} {MARK}"
 
     return _FIGURE.sub(flag, text)
 
 
-def _numbers(text: str) -> set[str]:
-    return {number.replace(",", "") for number in re.findall(_NUMBER, text)}
+@lru_cache(maxsize=256)
+def numbers_in(text: str) -> frozenset[str]:
+    """Without separators or trailing zeros: 5,000.50 is 5000.5."""
+    numbers = (number.replace(",", "") for number in re.findall(_NUMBER, text))
+    return frozenset(number.rstrip("0").rstrip(".") if "." in number else number for number in numbers)

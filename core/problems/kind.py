@@ -109,3 +109,12 @@ class Kind(ABC):
     def conclusion(self, ranking: Ranking) -> Job | None:
         """The last job of a run, once the ranking has settled."""
         return None
+
+
+def branches_by_depth(brief: Brief) -> list[int]:
+    """How many there will be if exactly `keep` survive at each depth, and depth-first never backs up."""
+    levels = [brief.breadth + len(brief.options)]
+    keep = 1 if brief.search == "depth-first" else brief.keep
+    for _ in range(1, brief.depth):
+        levels.append(min(levels[-1], keep or 1_000_000) * brief.children)
+    return levels

@@ -4,8 +4,9 @@ from ..tree.brief import Brief
 from ..tree.errors import InputError
 from .decision import Decision
 from .kind import Kind
+from .reasoning import Reasoning
 
-KINDS: dict[str, type[Kind]] = {"decision": Decision}
+KINDS: dict[str, type[Kind]] = {"decision": Decision, "reasoning": Reasoning}
 
 
 def kind_of(brief: Brief, small_model: bool = False) -> Kind:

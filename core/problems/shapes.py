@@ -12,6 +12,9 @@ def _tidy(text: str) -> str:
     return " ".join(text.split())
 
 
+# A full stop inside a word or number (Node.js, 0.20) does not end the sentence.
+_SENTENCE = r'[^".?\\\n]([^".?\\\n]|[.][a-z0-9])+[.?]'
+
 Words = Annotated[str, AfterValidator(_tidy)]
 
 
@@ -20,6 +23,23 @@ def words(about: int, what: str = "") -> Any:
     return Annotated[
         Words, Field(description=f"{what}, about {about} words" if what else f"about {about} words")
     ]
+
+
+@cache
+def optional_words(about: int, what: str) -> Any:
+    return Annotated[str, Field(description=f"{what}; about {about} words")]
+
+
+QUOTE = optional_words(12, "the exact words of the evidence that the reason rests on, or empty")
+QUANTITY = Annotated[float, Field(allow_inf_nan=False)]
+
+
+@cache
+def sentence(about: int, strict: bool, lead: str = "") -> Any:
+    """A small model runs on and wanders, so a grammar fixes the opening words and the one full stop."""
+    if not strict:
+        return words(about)
+    return Annotated[str, Field(description=f"about {about} words", pattern=f"^{lead}{_SENTENCE}$")]
 
 
 @cache
@@ -36,7 +56,7 @@ def between(low: float, high: float) -> Any:
     return Annotated[float, Field(ge=low, le=high, allow_inf_nan=False)]
 
 
-def shape(title: str, /, **fields: Any) -> type[Any]:
+def shape(title: str, /, **fields: Any) -> Any:
     """A reply with these fields, in this order."""
     return _shape(title, tuple(fields.items()))
 

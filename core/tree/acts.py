@@ -36,6 +36,8 @@ def apply_act(tree: Tree, entry: e.Entry) -> None:
             summary = _request(tree, event, entry.number)
         case e.CriterionChanged():
             summary = _change_criterion(tree, event, entry.number)
+        case e.EvidenceAdded():
+            summary = _add_evidence(tree, event, entry.number)
     if summary:
         tree.acts.append(Act(entry.number, entry.at, summary, isinstance(event, e.CriterionChanged)))
 
@@ -51,6 +53,7 @@ def _edit(tree: Tree, event: e.Edited, number: int) -> str:
         scores={name: score for name, score in old.scores.items() if score.source == "typed"},
         edited=True,
         rejected=None,
+        duplicate_of=None,
         revision=number,
     )
     return f"Edited {old.name}" + (f", now {event.name}" if event.name != old.name else "")
@@ -66,6 +69,18 @@ def _overrule(tree: Tree, event: e.Overruled) -> str | None:
     was = f" (was {old.shown(criterion)})" if old else ""
     note = f": {event.note}" if event.note else ""
     return f"Set {criterion.name} of {branch.name} to {new.shown(criterion)}{was}{note}"
+
+
+def _add_evidence(tree: Tree, event: e.EvidenceAdded, number: int) -> str:
+    tree.evidence = (*tree.evidence, event.document)
+    for id, criteria in event.affects.items():
+        if branch := tree.branches.get(id):
+            tree.branches[id] = replace(
+                branch,
+                scores={name: s for name, s in branch.scores.items() if s.is_exact or name not in criteria},
+                score_revisions={**branch.score_revisions, **dict.fromkeys(criteria, number)},
+            )
+    return f"Added the evidence {event.document.name}"
 
 
 def _request(tree: Tree, event: e.Requested, number: int) -> str | None:

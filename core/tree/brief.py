@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, JsonValue, field_validator, model_validator
+from pydantic import Field, JsonValue, StringConstraints, field_validator, model_validator
 
 from .errors import InputError
 from .fields import Form, Name, Number, Text, Whole, require_distinct
 
 MAX_CRITERIA = 50
 MAX_OPTIONS = 2_000
+MAX_DOCUMENTS = 100
+MAX_EVIDENCE_LENGTH = 2_000_000
 
 Scale = tuple[float, float]
 
@@ -68,11 +70,21 @@ class Option(Form):
     scores: dict[str, Number] = Field(default_factory=dict)  # quantities, for measured criteria
 
 
+class Document(Form):
+    """Evidence, as text. It names no file, so an imported exploration cannot make us read one."""
+
+    name: Name
+    text: Annotated[
+        str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_EVIDENCE_LENGTH)
+    ]
+
+
 class Brief(Form):
     kind: Name = "decision"
     problem: Annotated[Text, Field(min_length=1)]
     criteria: Annotated[tuple[Criterion, ...], Field(max_length=MAX_CRITERIA)] = ()
     options: Annotated[tuple[Option, ...], Field(max_length=MAX_OPTIONS)] = ()
+    evidence: Annotated[tuple[Document, ...], Field(max_length=MAX_DOCUMENTS)] = ()
     scale: tuple[Number, Number] = (1, 5)
     task: dict[str, JsonValue] = Field(default_factory=dict)  # read only by the kind
 

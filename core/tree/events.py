@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, TypeAdapter
 
-from .brief import Brief, Criterion
+from .brief import Brief, Criterion, Document
 from .fields import Name, Number, Text
 from .settings import Settings
 
@@ -81,6 +81,14 @@ class Written(_Event):
     description: str = ""
     assumption: str = ""
     sections: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    outline: tuple[str, ...] = ()  # the order of the sections, which arrive in any order
+
+
+class Screened(_Event):
+    """Checked against its siblings and found to be different."""
+
+    type: Literal["screened"] = "screened"
+    branch: str
 
 
 class Judged(_Event):
@@ -96,6 +104,7 @@ class Judged(_Event):
 class Citation(_Event):
     source: str
     quote: str
+    gives_value: bool = True  # false for a quantity that the model worked out from the quotation
 
 
 class Explained(_Event):
@@ -195,6 +204,12 @@ class CriterionChanged(_Event):
     criterion: Criterion | None
 
 
+class EvidenceAdded(_Event):
+    type: Literal["evidence_added"] = "evidence_added"
+    document: Document
+    affects: dict[str, tuple[str, ...]]  # by branch, the criteria that it bears on; these are judged again
+
+
 class Undone(_Event):
     type: Literal["undone"] = "undone"
     act: int
@@ -208,6 +223,7 @@ Event = Annotated[
     | Proposed
     | Expanded
     | Written
+    | Screened
     | Judged
     | Explained
     | Rejected
@@ -222,6 +238,7 @@ Event = Annotated[
     | Marked
     | Overruled
     | CriterionChanged
+    | EvidenceAdded
     | Undone,
     Field(discriminator="type"),
 ]

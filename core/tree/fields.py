@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import (
     BaseModel,
@@ -16,6 +16,8 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from .errors import InputError
+
+Shape = TypeVar("Shape", bound=BaseModel)
 
 MAX_NAME_LENGTH = 200
 MAX_TEXT_LENGTH = 20_000
@@ -61,11 +63,7 @@ class Form(BaseModel):
 
     @classmethod
     def parse(cls, data: Mapping[str, Any]) -> Self:
-        try:
-            return cls.model_validate(data)
-        except ValidationError as error:
-            complaints = [_complaint(details, data) for details in error.errors()[:10]]
-            raise InputError("\n".join(complaints)) from None
+        return validated(cls, data)
 
     @model_validator(mode="before")
     @classmethod
@@ -76,6 +74,13 @@ class Form(BaseModel):
                 hint = f'did you mean "{close[0]}"?' if close else f"use {', '.join(cls.model_fields)}"
                 raise ValueError(f'unknown key "{key}"; {hint}')
         return data
+
+
+def validated(shape: type[Shape], data: Mapping[str, Any]) -> Shape:
+    try:
+        return shape.model_validate(data)
+    except ValidationError as error:
+        raise InputError("\n".join(_complaint(details, data) for details in error.errors()[:10])) from None
 
 
 def require_distinct(names: Iterable[str]) -> None:

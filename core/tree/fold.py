@@ -36,7 +36,8 @@ def _seed(entry: e.Entry) -> Tree:
     assert isinstance(entry.event, e.Started)
     brief = entry.event.brief
     settings = Settings.of(brief)
-    tree = Tree(brief, entry.at, brief.scored_criteria, settings, settings, branches_named=len(brief.options))
+    tree = Tree(brief, entry.at, brief.scored_criteria, settings, settings, brief.evidence)
+    tree.branches_named = len(brief.options)
     for number, option in enumerate(brief.options, 1):
         scores = {
             c.name: Score.typed(c, option.scores[c.name], brief.scale)
@@ -59,6 +60,8 @@ def _apply(tree: Tree, entry: e.Entry) -> None:
             _add_branch(tree, event)
         case e.Written():
             _write(tree, event)
+        case e.Screened() if event.branch in tree.branches:
+            tree.branches[event.branch] = replace(tree.branches[event.branch], screened=True)
         case e.Expanded():
             tree.expanded.add(event.origin)
         case e.Rejected() if event.branch in tree.branches:
@@ -118,11 +121,12 @@ def _add_branch(tree: Tree, event: e.Proposed) -> None:
 def _write(tree: Tree, event: e.Written) -> None:
     branch = tree.branches.get(event.branch)
     if branch and branch.revision == event.basis:
+        sections = {**event.sections, **branch.sections}
         tree.branches[branch.id] = replace(
             branch,
             description=branch.description or event.description,
             assumption=branch.assumption or event.assumption,
-            sections={**event.sections, **branch.sections},
+            sections={title: sections[title] for title in event.outline if title in sections} | sections,
         )
 
 
@@ -147,7 +151,7 @@ def _score(tree: Tree, event: e.Judged | e.Explained) -> None:
             samples=samples,
         )
     elif known:
-        source = "cited" if event.citation else known.source
+        source = "cited" if event.citation and event.citation.gives_value else known.source
         score = replace(known, reason=event.reason, doubt=event.doubt, citation=event.citation, source=source)
     else:
         return

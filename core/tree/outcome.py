@@ -25,6 +25,11 @@ def recommendation(ranking: Ranking) -> Recommendation | None:
     if close := ranking.too_close:
         names = listed([f"{finalist.branch.name} ({finalist.total:.2f})" for finalist in close])
         verdict += f" {names} {'is' if len(close) == 1 else 'are'} too close to call."
+    if leader.branch.role in ("step", "answer"):
+        steps = [f"{n}. {step.description}" for n, step in enumerate(ranking.tree.path(leader.branch), 1)]
+        unfinished = " No path has reached an answer yet." if leader.branch.role == "step" else ""
+        return Recommendation(verdict + unfinished, "\n".join(steps))
+    verdict = " ".join([verdict, *hybrid_results(ranking)[-2:]])
     if not written:
         return Recommendation(verdict)
     if written.leader != leader.branch.id:
@@ -37,6 +42,24 @@ def recommendation(ranking: Ranking) -> Recommendation | None:
             verdict, out_of_date="The recommendation is out of date: the leader was edited since."
         )
     return Recommendation(verdict, written.why, written.assumption)
+
+
+def hybrid_results(ranking: Ranking) -> list[str]:
+    """For each hybrid that is scored, whether it beat what it combines."""
+    results = []
+    for hybrid in (standing for standing in ranking.standings.values() if standing.branch.is_hybrid):
+        parents = [
+            (ranking.standings[id].total, ranking.tree.branches[id].name) for id in hybrid.branch.parents
+        ]
+        best, name = max(((t, name) for t, name in parents if t is not None), default=(None, ""))
+        if hybrid.total is not None and best is not None:
+            result = (
+                "beat all its parents, the best being" if hybrid.total > best + TOLERANCE else "did not beat"
+            )
+            results.append(
+                f"The hybrid {hybrid.branch.name} ({hybrid.total:.2f}) {result} {name} ({best:.2f})."
+            )
+    return results
 
 
 def nothing_survives(ranking: Ranking) -> list[str]:

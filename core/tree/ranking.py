@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from .brief import Criterion
 from .pruning import TOLERANCE, Fate, Matrix, Verdict, decide, matrix_of
 from .settings import Settings
 from .tree import Branch, Tree
@@ -111,6 +112,14 @@ def shortfalls(tree: Tree, settings: Settings, branch: Branch) -> dict[str, str]
         elif minimum is not None and score.value < minimum - TOLERANCE:
             found[criterion.name] = f"{_under(score.value, minimum)}, under the minimum of {minimum:g}"
     return found
+
+
+def weakest_criterion(tree: Tree, branch: Branch) -> Criterion | None:
+    """One that prunes the branch, else the one on which it loses the most of its total."""
+    top, weights, failed = tree.brief.scale[1], tree.settings.weights, shortfalls(tree, tree.settings, branch)
+    losses = {name: (name in failed, weights[name] * (top - s.value)) for name, s in branch.scores.items()}
+    weakest = max(losses, key=losses.__getitem__, default=None)
+    return tree.criterion(weakest) if weakest and any(losses[weakest]) else None
 
 
 def _places(matrix: Matrix, verdict: Verdict) -> list[int]:

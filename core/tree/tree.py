@@ -8,7 +8,7 @@ from typing import Literal, Self
 
 from pydantic import JsonValue
 
-from .brief import Brief, Criterion, Scale
+from .brief import Brief, Criterion, Document, Scale
 from .events import Citation, Mark, Outcome, Recommended, Requested, Role
 from .settings import Settings
 
@@ -38,6 +38,16 @@ class Score:
         """The score, or the quantity behind it."""
         return f"{round(self.value, 2):g}" if self.quantity is None else criterion.amount(self.quantity)
 
+    @property
+    def spread(self) -> str:
+        """How far several judgements differed; empty for a single one."""
+        if len(self.samples) < 2:
+            return ""
+        low, high = (f"{end(self.samples.values()):,.10g}" for end in (min, max))
+        return f"{len(self.samples)} judgements, " + (
+            f"all {low}" if low == high else f"from {low} to {high}"
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class Branch:
@@ -58,6 +68,7 @@ class Branch:
     mark: Mark | None = None
     rejected: str | None = None
     duplicate_of: str | None = None
+    screened: bool = False
     revision: int = 0
     score_revisions: Mapping[str, int] = field(default_factory=dict)
 
@@ -117,6 +128,7 @@ class Tree:
     criteria: tuple[Criterion, ...]
     settings: Settings
     starting_settings: Settings
+    evidence: tuple[Document, ...] = ()
     version: int = 1
     branches_named: int = 0  # undone ones too, so that no id is used twice
     branches: dict[str, Branch] = field(default_factory=dict)  # parents come before children

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from ...tree.brief import Brief
 from ...tree.ranking import Ranking
 from ...tree.tree import Branch, Tree
-from ..kind import Expansion, Job, Kind, Worker
-from . import probability
-from .judging import judging_jobs
+from ..kind import Expansion, Job, Kind, Worker, branches_by_depth
+from .judging import calls_per_score, judging_jobs
 from .proposing import propose
 from .recommending import recommending_job
 from .writing import SECTIONS, writing_jobs
@@ -26,16 +25,13 @@ class Decision(Kind):
         return recommending_job(ranking)
 
     def expected_calls(self, brief: Brief) -> int:
-        per_score = brief.samples * (probability.CALLS if self.small_model else 1)
-        per_score += self.small_model or brief.samples > 1  # the reason is then a call of its own
+        per_score = calls_per_score(brief, self.small_model)
         judging = per_score * len(brief.criteria)
+        approaches, *deeper = branches_by_depth(brief)
         typed = sum(len(option.scores) for option in brief.options)
-        branches = brief.breadth + len(brief.options)
-        calls = bool(brief.breadth) + brief.breadth + branches * judging - typed * per_score
-        for depth in range(2, brief.depth + 1):
-            parents = min(branches, brief.keep or branches)
-            branches = min(parents * brief.children, 1_000_000)
-            naming = 0 if depth == 2 and brief.children == 1 else parents + branches
+        calls = bool(brief.breadth) + brief.breadth + approaches * judging - typed * per_score
+        for depth, branches in enumerate(deeper, 2):
+            naming = 0 if depth == 2 and brief.children == 1 else branches // brief.children + branches
             calls += naming + branches * (len(SECTIONS) + judging)
         hybrid = 1 + judging + len(SECTIONS) * (brief.depth > 1)
         return calls + brief.combine * hybrid + 1

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from ...models.calls import Prompt
 from ...tree.brief import Criterion
 from ...tree.tree import Branch, Tree
+from ..evidence import Passage
 from ..guesses import MARK, flag_guesses
 
-
 SYSTEM = "You are a practical expert who helps people choose between options."
+TO_VERIFY = "Verify first"
 
 # A small model keeps to the length and the subject only when it is shown how, on some other problem.
 Example = tuple[str, dict[str, str]]
@@ -33,21 +34,27 @@ def summary(branch: Branch) -> str:
     return text.replace(f" {MARK}", "")
 
 
-def in_full(branch: Branch, sections: tuple[str, ...] | None = None) -> str:
-    titles = [title for title in sections or branch.sections if title in branch.sections]
-    lines = [summary(branch), *(f"{title}: {' '.join(branch.sections[title])}" for title in titles)]
-    return "\n".join(lines).replace(f" {MARK}", "")
+def in_full(tree: Tree, branch: Branch) -> str:
+    """All that a judge should read: a plan with its sections, or a thought with the path that led to it."""
+    if branch.role in ("step", "answer"):
+        steps = " ".join(step.description or step.name for step in tree.path(branch))
+        return f"{steps} {branch.name}" if branch.role == "answer" else steps
+    sections = (
+        f"{title}: {' '.join(lines)}" for title, lines in branch.sections.items() if title != TO_VERIFY
+    )
+    return "\n".join([summary(branch), *sections]).replace(f" {MARK}", "")
 
 
 def meaning(criterion: Criterion) -> str:
     return f"{criterion.name} ({criterion.meaning})" if criterion.meaning else criterion.name
 
 
-def checked(tree: Tree, text: str) -> str:
-    """The model's text, with every figure that the person did not supply marked as a guess."""
+def checked(tree: Tree, text: str, passages: Sequence[Passage] = ()) -> str:
+    """The model's text, with each figure marked as a guess unless the person or these passages gave it."""
     known = [
         tree.brief.problem,
         *(f"{c.meaning} {c.amount(c.limit) if c.limit is not None else ''}" for c in tree.criteria),
-        *(summary(branch) for branch in tree.branches.values() if branch.by_person),
+        *(summary(branch) for branch in tree.branches.values() if branch.by_person or branch.edited),
+        *(passage.text for passage in passages),
     ]
     return flag_guesses(text, " ".join(known))

@@ -1,42 +1,19 @@
-"""Scores a branch on a criterion and says why. The judge sees neither the weights nor any other branch."""
+"""Scores a branch on a criterion. The judge sees neither the weights nor any other branch's scores."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from ...models.calls import CallFailed
-from ...tree.brief import Criterion
-from ...tree.events import Explained, Judged
+from ...tree.brief import Brief
+from ...tree.events import Judged
 from ...tree.tree import Branch, Tree
 from ..kind import Job, Stage, Worker
-from ..shapes import between, shape, words
-from .context import checked, in_full, meaning, prompt, summary
-from .probability import merit
-
-REASON, DOUBT = words(16), words(6, "the least certain fact behind the score")
-VERDICTS = ("very poor", "poor", "only fair", "good", "very good")
-
-
-@dataclass(frozen=True)
-class Cell:
-    """One branch on one criterion, as it stood when the job was set."""
-
-    tree: Tree
-    branch: Branch
-    criterion: Criterion
-
-    @property
-    def address(self) -> dict[str, Any]:
-        basis = self.tree.basis(self.branch, self.criterion.name)
-        return {"branch": self.branch.id, "criterion": self.criterion.name, "basis": basis}
-
-    def key(self, sample: int = 0) -> str:
-        return "judge {branch} {basis} {criterion} ".format(**self.address) + str(sample)
-
-    def explained(self, reply: Any) -> Explained:
-        reason, doubt = checked(self.tree, reply.reason), checked(self.tree, reply.doubt)
-        return Explained(**self.address, reason=reason, doubt=doubt)
+from ..shapes import QUANTITY, between, shape
+from . import probability
+from .cells import Cell, explain
+from .comparing import comparing_jobs, is_compared
+from .context import in_full, meaning, prompt
 
 
 def judging_jobs(tree: Tree, branch: Branch, small_model: bool) -> Iterator[Job]:
@@ -44,93 +21,78 @@ def judging_jobs(tree: Tree, branch: Branch, small_model: bool) -> Iterator[Job]
         score = branch.scores.get(criterion.name)
         if score and (score.is_exact or score.reason):
             continue
-        cell, about = Cell(tree, branch, criterion), f"{branch.name} on {criterion.name}"
+        cell, about = Cell(tree, branch, criterion, small_model), f"{branch.name} on {criterion.name}"
         missing = [n for n in range(tree.brief.samples) if not score or n not in score.samples]
-        for sample in missing:
-            work = partial(_judge_by_probability if small_model else _judge, cell, sample)
-            yield Job(cell.key(sample), Stage.JUDGE, f"Scoring {about}", branch, work)
-        if not missing:
-            # It shares the first sample's key, whose call may still be streaming the reason.
-            yield Job(
-                cell.key(), Stage.EXPLAIN, f"Explaining {about}", branch, partial(_explain, cell, small_model)
-            )
+        if is_compared(cell):
+            if not score:
+                yield from comparing_jobs(cell)
+                continue
+        elif missing:
+            for sample in missing:
+                yield Job(
+                    cell.key(sample), Stage.JUDGE, f"Scoring {about}", branch, partial(judge, cell, sample)
+                )
+            continue
+        # It shares the first sample's key, whose call may still be streaming the reason.
+        yield Job(cell.key(), Stage.EXPLAIN, f"Explaining {about}", branch, partial(explain, cell))
 
 
-async def _judge(cell: Cell, sample: int, worker: Worker) -> None:
-    low, high = cell.tree.brief.scale
-    task = (
-        f"Option: {in_full(cell.branch)}\nScore it on {meaning(cell.criterion)} from {low:g} (fails badly) "
-        f"to {high:g} (ideal)."
-    )
-    if cell.tree.brief.samples > 1:
-        reply = await worker.ask(
-            prompt(cell.tree, task, 30, 1, sample), shape("Score", score=between(low, high))
-        )
-        worker.emit(Judged(**cell.address, value=reply.score, sample=sample))
-        return
+def calls_per_score(brief: Brief, small_model: bool) -> int:
+    if brief.judging == "comparative":
+        return 2  # a share of the level's comparisons, and a reason
+    if small_model:
+        return brief.samples * probability.CALLS + 1
+    return brief.samples + (brief.samples > 1)
+
+
+async def judge(cell: Cell, sample: int, worker: Worker) -> None:
+    if cell.small_model and not cell.criterion.is_measured:
+        await _judge_by_probability(cell, sample, worker)
+    elif cell.small_model or sample or cell.tree.brief.samples > 1:
+        field, kind, task = _question(cell)
+        asked = prompt(cell.tree, task, 30, temperature=1 if sample else 0, seed=sample)
+        reply = await worker.ask(asked, shape("Score", **{field: kind}))
+        worker.emit(Judged(**cell.address, value=getattr(reply, field), sample=sample))
+    else:
+        await _judge_with_reason(cell, worker)
+
+
+def _question(cell: Cell) -> tuple[str, Any, str]:
+    """The reply's field, its type, and the task."""
+    criterion, (low, high) = cell.criterion, cell.tree.brief.scale
+    if criterion.is_measured:
+        unit = f", in {criterion.unit}" if criterion.unit else ""
+        return "value", QUANTITY, f"{cell.subject()}Estimate its {meaning(criterion)} as one number{unit}."
+    task = f"Score it on {meaning(criterion)} from {low:g} (fails badly) to {high:g} (ideal)."
+    return "score", between(low, high), cell.subject() + task
+
+
+async def _judge_with_reason(cell: Cell, worker: Worker) -> None:
+    """One call, in which the score streams first and is shown at once."""
+    field, kind, task = _question(cell)
     shown = None
 
     def show_score(so_far: dict[str, Any]) -> None:
         nonlocal shown
-        if so_far.get("score", shown) != shown:
-            shown = so_far["score"]
+        if so_far.get(field, shown) != shown:
+            shown = so_far[field]
             worker.emit(Judged(**cell.address, value=shown))
 
-    task += " Give the score, a reason, and a doubt to verify."
-    schema = shape("Judgement", score=between(low, high), reason=REASON, doubt=DOUBT)
+    asked = prompt(cell.tree, f"{task} Give a reason, and a doubt to verify.", 260 if cell.passages else 160)
+    schema = shape("Judgement", **{field: kind}, **cell.reason_fields())
     try:
-        reply = await worker.ask(prompt(cell.tree, task, 160), schema, on_partial=show_score)
+        reply = await worker.ask(asked, schema, on_partial=show_score)
     except CallFailed:
         if shown is not None:
             worker.emit(Judged(**cell.address, value=None))
         raise
-    worker.emit(Judged(**cell.address, value=reply.score), cell.explained(reply))
+    value = getattr(reply, field)
+    quantity = value if cell.criterion.is_measured else None
+    worker.emit(Judged(**cell.address, value=value), cell.explained(reply, quantity))
 
 
 async def _judge_by_probability(cell: Cell, sample: int, worker: Worker) -> None:
-    low, high = cell.tree.brief.scale
-    share = await merit(worker, cell.tree.brief.problem, in_full(cell.branch), cell.criterion, sample)
+    brief, evidence = cell.tree.brief, "\n".join(passage.text for passage in cell.passages)
+    option, (low, high) = in_full(cell.tree, cell.branch), brief.scale
+    share = await probability.merit(worker, brief.problem, option, cell.criterion, sample, evidence=evidence)
     worker.emit(Judged(**cell.address, value=round(low + share * (high - low), 2), sample=sample))
-
-
-async def _explain(cell: Cell, small_model: bool, worker: Worker) -> None:
-    """The model is told the verdict, so that the reason agrees with the score."""
-    low, high = cell.tree.brief.scale
-    share = (cell.branch.scores[cell.criterion.name].value - low) / (high - low)
-    verdict = VERDICTS[round(share * (len(VERDICTS) - 1))]
-    option = summary(cell.branch) if small_model else in_full(cell.branch)
-    task = _explanation_task(option, meaning(cell.criterion), verdict)
-    asked = prompt(cell.tree, task, 160, examples=_EXPLAINED if small_model else ())
-    worker.emit(cell.explained(await worker.ask(asked, shape("Reason", reason=REASON, doubt=DOUBT))))
-
-
-def _explanation_task(option: str, criterion: str, verdict: str) -> str:
-    return f"Option: {option}\nCriterion: {criterion}\nWhy is it {verdict} on this? What should we check?"
-
-
-_EXPLAINED = [
-    (_explanation_task(option, criterion, verdict), {"reason": reason, "doubt": doubt})
-    for option, criterion, verdict, reason, doubt in (
-        (
-            "Hire a falconer",
-            "Upkeep",
-            "poor",
-            "Pigeons return unless the falconer keeps coming back.",
-            "How often are visits needed?",
-        ),
-        (
-            "Roof netting",
-            "Effect",
-            "good",
-            "A net keeps every bird away from the gutters.",
-            "Can the whole roof be covered?",
-        ),
-        (
-            "Spikes",
-            "Effect",
-            "only fair",
-            "Spikes protect the ledges, but birds can still nest elsewhere.",
-            "Where do the birds nest?",
-        ),
-    )
-]

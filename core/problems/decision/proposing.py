@@ -4,8 +4,10 @@ import re
 from typing import Any
 
 from ...models.calls import CallFailed
-from ...tree.events import Role
+from ...tree.events import Proposed, Role
+from ...tree.ranking import weakest_criterion
 from ...tree.tree import Branch, Tree
+from ..evidence import passages_about, quoted
 from ..kind import Expansion, Worker
 from ..shapes import exactly, shape, words
 from .context import checked, in_full, meaning, prompt, summary
@@ -18,19 +20,12 @@ LONGEST_NAME = 80
 async def propose(expansion: Expansion, worker: Worker, small_model: bool) -> None:
     if expansion.revises:
         await _revise(expansion, expansion.revises, worker)
-    elif len(expansion.parents) > 1 and expansion.count == 1 and not _hybrids(worker.tree, expansion):
+    elif len(expansion.parents) > 1 and expansion.count == 1 and not _siblings(worker.tree, expansion):
         await _combine(expansion, worker)
     elif (plain := _only_child(worker.tree, expansion)) is not None:
         worker.emit(plain)
     else:
         await _name_several(expansion, worker, small_model)
-
-
-def weakest_criterion(tree: Tree, branch: Branch) -> str | None:
-    """Where the branch loses the most from its total."""
-    top, weights = tree.brief.scale[1], tree.settings.weights
-    losses = {name: weights[name] * (top - score.value) for name, score in branch.scores.items()}
-    return max(losses, key=losses.__getitem__, default=None)
 
 
 def _role(expansion: Expansion) -> Role:
@@ -47,11 +42,7 @@ def _siblings(tree: Tree, expansion: Expansion) -> list[Branch]:
     return [branch for branch in tree.branches.values() if branch.parents == parents]
 
 
-def _hybrids(tree: Tree, expansion: Expansion) -> bool:
-    return bool(_siblings(tree, expansion))
-
-
-def _only_child(tree: Tree, expansion: Expansion) -> Any:
+def _only_child(tree: Tree, expansion: Expansion) -> Proposed | None:
     """An approach's one plan needs no name of its own, and so no call."""
     if (
         _role(expansion) != "plan"
@@ -70,7 +61,8 @@ async def _name_several(expansion: Expansion, worker: Worker, small_model: bool)
     tree = worker.tree
     taken = [branch.name for branch in _siblings(tree, expansion)]
     asked = expansion.count + (SPARE_NAMES if small_model else 0)
-    task = _naming_task(tree, expansion, asked)
+    about = " ".join(map(summary, expansion.parents)) or tree.brief.problem
+    task = quoted(passages_about(tree, about, small_model)) + _naming_task(tree, expansion, asked)
     if taken:
         task += f" They must differ from these, which we have: {'; '.join(taken[-30:])}."
     if expansion.instruction:
@@ -110,14 +102,14 @@ def _naming_task(tree: Tree, expansion: Expansion, count: int) -> str:
     parent = expansion.parents[0]
     if role == "plan":
         return f"Option: {summary(parent)}\nName {count} different ways to carry out this option."
-    criterion = tree.criterion(weakest_criterion(tree, parent) or "")
+    criterion = weakest_criterion(tree, parent)
     aim = f" on {meaning(criterion)}" if criterion else ""
-    return f"Plan: {in_full(parent)}\nName {count} different changes that would improve this plan{aim}."
+    return f"Plan: {in_full(tree, parent)}\nName {count} different changes that would improve this plan{aim}."
 
 
 async def _revise(expansion: Expansion, original: Branch, worker: Worker) -> None:
     task = (
-        f"Option: {in_full(original)}\nRevise this option as follows: {expansion.instruction}\n"
+        f"Option: {in_full(worker.tree, original)}\nRevise this option as follows: {expansion.instruction}\n"
         'Reply as JSON: "description" (the revised option in one or two sentences, saying what changed), '
         '"assumption" (what must be true for it to work).'
     )

@@ -1,0 +1,70 @@
+"""Free-form reasoning: propose the next few thoughts, score each whole path, follow the best to an answer."""
+
+from collections.abc import Iterable
+from textwrap import shorten
+from typing import Any
+
+from ..models.calls import CallFailed, Prompt
+from ..tree.brief import Brief
+from ..tree.events import Proposed
+from ..tree.tree import Branch, Tree
+from .decision.context import in_full
+from .decision.judging import calls_per_score, judging_jobs
+from .evidence import passages_about, quoted
+from .kind import Expansion, Job, Kind, Worker, branches_by_depth
+from .shapes import exactly, optional_words, sentence, shape, words
+
+SYSTEM = "You solve problems one careful step at a time."
+
+
+class Reasoning(Kind):
+    async def propose(self, expansion: Expansion, worker: Worker) -> None:
+        tree, parents = worker.tree, expansion.parents
+        depth = max((parent.depth for parent in parents), default=0) + (len(parents) < 2)
+        is_last = depth >= tree.brief.depth
+        fields = {"thought": sentence(25, self.small_model)}
+        if is_last:
+            fields["answer"] = words(5, "the final answer")
+        elif not self.small_model:  # it would claim an answer at every step
+            fields["answer"] = optional_words(5, "the final answer if this thought reaches it, else empty")
+        taken = [b.description for b in tree.branches.values() if b.parents == tuple(p.id for p in parents)]
+        task = self._task(tree, expansion, is_last, taken)
+        asked = Prompt(SYSTEM, task, max_tokens=40 + 110 * expansion.count, temperature=0.7, seed=len(taken))
+        schema = shape("Thoughts", thoughts=exactly(expansion.count, shape("Thought", **fields)))
+        thoughts = {
+            t.thought: t for t in (await worker.ask(asked, schema)).thoughts if t.thought not in taken
+        }
+        if not thoughts:
+            raise CallFailed("The model had no new thought.")
+        worker.emit(*(_proposal(expansion, thought) for thought in thoughts.values()))
+
+    def jobs_for(self, tree: Tree, branch: Branch) -> Iterable[Job]:
+        return judging_jobs(tree, branch, self.small_model)
+
+    def expected_calls(self, brief: Brief) -> int:
+        levels = branches_by_depth(brief)
+        proposals = 1 + sum(levels[1:]) // brief.children
+        return proposals + sum(levels) * calls_per_score(brief, self.small_model)
+
+    def _task(self, tree: Tree, expansion: Expansion, is_last: bool, taken: list[str]) -> str:
+        paths = [in_full(tree, parent) for parent in expansion.parents]
+        lines = [
+            f"Problem: {tree.brief.problem}",
+            quoted(passages_about(tree, " ".join(paths) or tree.brief.problem, self.small_model)).strip(),
+            *(f"Reasoning so far: {path}" for path in paths),
+            f"Rewrite this next step: {expansion.revises.description}" if expansion.revises else "",
+            f"Give {expansion.count} alternative thoughts, each of which could be the "
+            + ("last step, with the final answer that it reaches." if is_last else "very next step."),
+            f"They must differ from these: {' '.join(taken)}" if taken else "",
+            expansion.instruction,
+        ]
+        return "\n".join(filter(None, lines))
+
+
+def _proposal(expansion: Expansion, thought: Any) -> Proposed:
+    if answer := getattr(thought, "answer", "").strip():
+        return expansion.proposal(f"Answer: {answer}"[:200], "answer", description=thought.thought)
+    name = shorten(thought.thought, 60, placeholder="…")
+    return expansion.proposal(
+        name if len(name) > 1 else thought.thought[:60], "step", description=thought.thought
+    )

@@ -1,0 +1,149 @@
+import pytest
+
+from core.search import steering
+from core.store.library import library
+from core.tree.brief import Criterion, Document
+from core.tree.errors import InputError
+from core.tree.outcome import recommendation
+from core.tree.ranking import rank
+from tests.support.running import run_to_end, settled, worked_example_model
+from tests.support.scripted_server import default_answer
+from tests.support.trees import reminder_brief
+
+NOTES = Document(
+    name="quotes.md", text="An SMS costs ₹0.15 from our gateway.\n\nThe office is closed on Sundays."
+)
+
+
+@pytest.fixture
+def exploration(model):
+    exploration = library().create(reminder_brief(depth=1))
+    run_to_end(exploration, model)
+    model.requests.clear()
+    return exploration
+
+
+def judged(model):
+    return [request.text for request in model.requests if request.schema_name == "Judgement"]
+
+
+ACTS = {
+    "add": lambda x: steering.add_option(x, "Phone calls", "A volunteer rings."),
+    "edit": lambda x: steering.edit(x, "b1", "Texts", "Bulk texts."),
+    "pin": lambda x: steering.mark(x, "b4", "pinned"),
+    "overrule": lambda x: steering.overrule(x, "b2", "Reach", 5, "We asked them."),
+    "alternatives": lambda x: steering.more_alternatives(x, "b1"),
+    "deeper": lambda x: steering.develop(x, ["b4"]),
+    "revise": lambda x: steering.revise(x, "b1", "Make it cheaper."),
+    "fix": lambda x: steering.fix_weakest(x, "b2"),
+    "combine": lambda x: steering.combine(x, ["b1", "b2"]),
+    "add criterion": lambda x: steering.change_criterion(x, None, Criterion(name="Privacy")),
+    "reword": lambda x: steering.change_criterion(
+        x, "Cost", Criterion(name="Price", weight=3, meaning="Cheap")
+    ),
+    "remove criterion": lambda x: steering.change_criterion(x, "Cost", None),
+    "evidence": lambda x: steering.add_evidence(x, [NOTES]),
+}
+
+
+@pytest.mark.parametrize("act", ACTS)
+def test_each_act_is_finished_recorded_and_undone_at_no_cost(exploration, model, act):
+    before = exploration.tree
+    ACTS[act](exploration)
+    after = settled(exploration)
+    assert after.branches != before.branches
+    assert len(after.acts) == 1
+    assert all(s.total is not None for s in rank(after).standings.values() if not s.branch.rejected)
+    calls = len(model.requests)
+    steering.undo(exploration)
+    undone = settled(exploration)
+    assert (undone.branches, undone.criteria, undone.settings) == (
+        before.branches,
+        before.criteria,
+        before.settings,
+    )
+    assert (undone.acts, len(model.requests)) == ([], calls)
+
+
+def test_the_model_never_overwrites_the_persons_score(exploration, model):
+    steering.overrule(exploration, "b1", "Cost", 1, "We have a quote.")
+    steering.edit(exploration, "b1", "SMS", "Through a new gateway.")
+    settled(exploration)
+    steering.change_criterion(exploration, "Cost", Criterion(name="Cost", weight=3, meaning="Cheap"))
+    score = settled(exploration).branches["b1"].scores["Cost"]
+    assert (score.value, score.source, score.reason) == (1, "typed", "We have a quote.")
+    assert len(judged(model)) == 3 + 3
+
+
+def test_a_new_weight_or_limit_redoes_no_score(exploration, model):
+    steering.change_criterion(exploration, "Cost", Criterion(name="Cost", weight=9, minimum=4))
+    tree = settled(exploration)
+    assert (judged(model), tree.settings.weights["Cost"], tree.settings.minimums) == ([], 9, {"Cost": 4})
+
+
+def test_fixing_aims_at_the_weakest_criterion(exploration, model):
+    steering.fix_weakest(exploration, "b2")
+    revision = settled(exploration).branches["b5"]
+    assert (revision.revises, revision.name, revision.depth) == ("b2", "Email (revised)", 1)
+    assert "better on Reach" in model.requests[0].text
+
+
+def test_evidence_redoes_only_the_scores_it_bears_on_and_quotations_are_checked(exploration, model):
+    def quoting(request):
+        if request.schema_name != "Judgement":
+            return worked_example_model(request)
+        quote = "an SMS costs ₹0.15" if "on Cost" in request.text else "An SMS costs ₹0.05"
+        return default_answer(request) | {"quote": quote, "reason": "At ₹0.15 each it comes to ₹750."}
+
+    model.script = quoting
+    assert steering.add_evidence(exploration, [NOTES]) == 4
+    scores = settled(exploration).branches["b1"].scores
+    assert len(judged(model)) == 4
+    assert all("₹0.15" in text and "Sundays" not in text for text in judged(model))
+    assert (scores["Cost"].source, scores["Cost"].citation.source) == ("cited", "quotes.md")
+    assert scores["Cost"].reason == "At ₹0.15 each it comes to ₹750 [unverified]."
+    assert (scores["Reach"].source, scores["Reach"].citation) == ("guessed", None)
+
+
+@pytest.mark.parametrize(("value", "source", "score"), [(0.15, "cited", 4.4), (0.5, "guessed", 3)])
+def test_a_measured_value_is_cited_only_if_the_quotation_holds_it(model, value, source, score):
+    reply = {"value": value, "quote": "An SMS costs ₹0.15"}
+    model.script = lambda request: (
+        default_answer(request) | reply if request.schema_name == "Judgement" else None
+    )
+    price = {"name": "Price", "unit": "₹", "worst": 1, "best": 0}
+    brief = reminder_brief(criteria=[price], options=[{"name": "SMS"}], evidence=[NOTES], breadth=0, depth=1)
+    exploration = library().create(brief)
+    run_to_end(exploration, model)
+    found = exploration.tree.branches["b1"].scores["Price"]
+    assert (found.quantity, found.source, found.value) == (value, source, pytest.approx(score))
+
+
+def test_combine_in_a_brief_says_whether_the_hybrid_won(model):
+    exploration = library().create(reminder_brief(combine=True))
+    run_to_end(exploration, model)
+    (hybrid,) = [branch for branch in exploration.tree.branches.values() if branch.is_hybrid]
+    assert (hybrid.name, hybrid.depth) == ("SMS + Email plan", 2)
+    assert (
+        "SMS + Email plan (4.00) did not beat SMS plan (4.00)"
+        in recommendation(rank(exploration.tree)).verdict
+    )
+
+
+@pytest.mark.parametrize(
+    ("act", "message"),
+    [
+        (lambda x: steering.add_option(x, " "), "name: must not be empty"),
+        (lambda x: steering.add_option(x, "sms"), "already there"),
+        (lambda x: steering.overrule(x, "b1", "Cost", 7), "between 1 and 5"),
+        (lambda x: steering.combine(x, ["b1", "b1"]), "at least two"),
+        (lambda x: steering.change_criterion(x, None, Criterion(name="cost")), "duplicate name"),
+        (lambda x: steering.mark(x, "b99", "pinned"), "no longer"),
+        (steering.undo, "nothing to undo"),
+    ],
+)
+def test_a_bad_act_is_refused_and_changes_nothing(exploration, act, message):
+    before = exploration.tree
+    with pytest.raises(InputError, match=message):
+        act(exploration)
+    assert exploration.tree is before
