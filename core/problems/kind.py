@@ -1,5 +1,6 @@
 """What the engine asks of a kind of problem, and what it lends to the kind's jobs."""
 
+import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -8,13 +9,14 @@ from typing import Any, Protocol, TypeVar
 
 from pydantic import BaseModel
 
-from ..models.calls import Prompt
+from ..models.calls import CallFailed, Prompt
 from ..tree.brief import Brief
 from ..tree.events import Event, Proposed, Role
 from ..tree.ranking import Ranking
 from ..tree.tree import Branch, Tree
 
 Reply = TypeVar("Reply", bound=BaseModel)
+Result = TypeVar("Result")
 
 
 class Stage(IntEnum):
@@ -106,6 +108,10 @@ class Kind(ABC):
     def can_develop(self, tree: Tree, branch: Branch) -> bool:
         return branch.role != "answer"
 
+    async def judge_again(self, tree: Tree, branch: str, criterion: str, worker: Worker) -> None:
+        """Adds one more judgement to a score."""
+        raise CallFailed("This kind of problem has no judge to ask again.")
+
     def conclusion(self, ranking: Ranking) -> Job | None:
         """The last job of a run, once the ranking has settled."""
         return None
@@ -118,3 +124,13 @@ def branches_by_depth(brief: Brief) -> list[int]:
     for _ in range(1, brief.depth):
         levels.append(min(levels[-1], keep or 1_000_000) * brief.children)
     return levels
+
+
+async def all_finished(steps: Iterable[Awaitable[Result]]) -> list[Result]:
+    """Runs them side by side. A failure is raised only once the rest, which are paid for, have ended."""
+    results = []
+    for result in await asyncio.gather(*steps, return_exceptions=True):
+        if isinstance(result, BaseException):
+            raise result
+        results.append(result)
+    return results

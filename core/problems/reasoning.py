@@ -9,15 +9,15 @@ from ..tree.brief import Brief
 from ..tree.events import Proposed
 from ..tree.tree import Branch, Tree
 from .decision.context import in_full
-from .decision.judging import calls_per_score, judging_jobs
+from .decision.judging import JudgedByModel, calls_per_score, judging_jobs
 from .evidence import passages_about, quoted
-from .kind import Expansion, Job, Kind, Worker, branches_by_depth
+from .kind import Expansion, Job, Worker, branches_by_depth
 from .shapes import exactly, optional_words, sentence, shape, words
 
 SYSTEM = "You solve problems one careful step at a time."
 
 
-class Reasoning(Kind):
+class Reasoning(JudgedByModel):
     async def propose(self, expansion: Expansion, worker: Worker) -> None:
         tree, parents = worker.tree, expansion.parents
         depth = max((parent.depth for parent in parents), default=0) + (len(parents) < 2)

@@ -10,6 +10,7 @@ from ..tree.tree import Tree
 from .beam import beam
 from .depth_first import depth_first
 from .frontier import Frontier
+from .settling import settling_job
 
 POLICIES = {"beam": beam, "depth-first": depth_first}
 HYBRID = "hybrid"
@@ -26,6 +27,8 @@ def due_jobs(kind: Kind, tree: Tree) -> tuple[Job, ...]:
         if job.key not in tree.failures
     ]
     waiting = frozenset(job.branch.id for job in jobs if job.branch and job.stage <= Stage.JUDGE)
+    if not waiting and (settling := settling_job(kind, tree)):
+        return (settling,)  # alone, since reasons and plans would be written for scores about to move
     frontier = Frontier(kind, tree, waiting)
     expansions = [*_requested(frontier), *POLICIES[tree.brief.search](frontier)]
     if not waiting and not expansions:

@@ -145,6 +145,20 @@ def add_evidence(exploration: Exploration, documents: Sequence[Document]) -> int
     return len({(id, name) for event in events for id, names in event.affects.items() for name in names})
 
 
+def settle_close_calls(exploration: Exploration) -> None:
+    """Spends a few more judgements, only on scores that could change the leader."""
+    if exploration.tree.brief.judging == "comparative":
+        raise InputError(
+            "Comparative scores depend on each other, so they cannot be judged again one by one."
+        )
+    _ask(exploration, e.Requested(action="settle"))
+
+
+def save_weights(exploration: Exploration, name: str, weights: Mapping[str, float] | None) -> None:
+    """Keeps a named set of weights; None deletes it."""
+    exploration.append(_event(e.WeightsSaved, name=name, weights=weights))
+
+
 def undo(exploration: Exploration, act: int | None = None) -> None:
     """Takes back one act, by default the last. Scores from before it count again, at no cost."""
     numbers = [done.number for done in exploration.tree.acts]

@@ -112,6 +112,9 @@ def _change_criterion(tree: Tree, event: e.CriterionChanged, number: int) -> str
     if old:
         for branch in list(tree.branches.values()):
             tree.branches[branch.id] = _carry_scores(tree, branch, old, new)
+    if old and new:
+        for name, weights in tree.weight_sets.items():
+            tree.weight_sets[name] = {new.name if key == old.name else key: w for key, w in weights.items()}
     tree.settings = _carry_settings(tree, tree.settings, old, new)
     tree.starting_settings = _carry_settings(tree, tree.starting_settings, old, new)
     return summary

@@ -38,10 +38,18 @@ class Criterion(Form):
 
     def score_of(self, value: float, scale: Scale) -> float:
         """The score that a value earns: itself, unless this criterion is measured."""
+        return min(scale[1], max(scale[0], self.position(value, scale)))
+
+    def position(self, value: float, scale: Scale) -> float:
+        """Where a value falls on the scale, or beyond its ends."""
         if self.worst is None or self.best is None:
             return value
-        share = min(1.0, max(0.0, (value - self.worst) / (self.best - self.worst)))
-        return scale[0] + share * (scale[1] - scale[0])
+        return scale[0] + (value - self.worst) / (self.best - self.worst) * (scale[1] - scale[0])
+
+    def value_at(self, position: float, scale: Scale) -> float:
+        if self.worst is None or self.best is None:
+            return position
+        return self.worst + (position - scale[0]) / (scale[1] - scale[0]) * (self.best - self.worst)
 
     def breaks_limit(self, quantity: float) -> bool:
         if self.limit is None:

@@ -13,7 +13,7 @@ from .settings import Settings
 # A plan, step or answer stands for its parent; a refinement does so only by scoring higher.
 Role = Literal["approach", "plan", "refinement", "step", "answer"]
 Mark = Literal["pinned", "pruned"]
-Action = Literal["alternatives", "develop", "revise", "combine", "rejudge"]
+Action = Literal["alternatives", "develop", "revise", "combine", "settle"]
 Outcome = Literal["finished", "stopped", "out of budget", "error"]
 
 
@@ -163,7 +163,6 @@ class Requested(_Event):
     action: Action
     branches: tuple[str, ...] = ()
     instruction: Text = ""
-    criteria: tuple[str, ...] = ()
     count: Annotated[int, Field(ge=1, le=30)] = 1
 
 
@@ -210,6 +209,14 @@ class EvidenceAdded(_Event):
     affects: dict[str, tuple[str, ...]]  # by branch, the criteria that it bears on; these are judged again
 
 
+class WeightsSaved(_Event):
+    """No weights deletes the named set."""
+
+    type: Literal["weights_saved"] = "weights_saved"
+    name: Name
+    weights: dict[str, Annotated[Number, Field(ge=0)]] | None
+
+
 class Undone(_Event):
     type: Literal["undone"] = "undone"
     act: int
@@ -239,6 +246,7 @@ Event = Annotated[
     | Overruled
     | CriterionChanged
     | EvidenceAdded
+    | WeightsSaved
     | Undone,
     Field(discriminator="type"),
 ]

@@ -8,6 +8,7 @@ from typing import Any
 
 from . import events as e
 from .acts import apply_act
+from .brief import Criterion, Scale
 from .settings import Settings
 from .tree import Branch, Failure, Run, Score, Tree, Usage
 
@@ -76,6 +77,10 @@ def _apply(tree: Tree, entry: e.Entry) -> None:
             tree.failures = {k: f for k, f in tree.failures.items() if event.branch not in (None, f.branch)}
         case e.SettingsChanged():
             tree.settings = event.settings.fitted_to(tree.criteria)
+        case e.WeightsSaved():
+            tree.weight_sets.pop(event.name, None)
+            if event.weights is not None:
+                tree.weight_sets[event.name] = event.weights
         case e.RunStarted():
             tree.runs.append(Run(event.model, event.small_model, entry.at))
             if event.afresh:
@@ -137,22 +142,36 @@ def _score(tree: Tree, event: e.Judged | e.Explained) -> None:
     known = branch.scores.get(criterion.name)
     if known and known.source == "typed":
         return
-    if isinstance(event, e.Judged):
-        if event.value is None:
-            others = {name: score for name, score in branch.scores.items() if name != criterion.name}
-            tree.branches[branch.id] = replace(branch, scores=others)
-            return
+    scores = {name: score for name, score in branch.scores.items() if name != criterion.name}
+    if isinstance(event, e.Explained) and known:
+        scores[criterion.name] = _explained(known, event)
+    elif isinstance(event, e.Judged) and event.value is not None:
         samples = {**(known.samples if known else {}), event.sample: event.value}
-        mean = fmean(samples.values())
-        score = Score(
-            value=criterion.score_of(mean, tree.brief.scale),
-            source="checked" if event.checked else "guessed",
-            quantity=mean if criterion.is_measured else None,
-            samples=samples,
-        )
-    elif known:
-        source = "cited" if event.citation and event.citation.gives_value else known.source
-        score = replace(known, reason=event.reason, doubt=event.doubt, citation=event.citation, source=source)
-    else:
-        return
-    tree.branches[branch.id] = replace(branch, scores={**branch.scores, criterion.name: score})
+        scores[criterion.name] = _judged(criterion, tree.brief.scale, samples, event.checked, known)
+    tree.branches[branch.id] = replace(branch, scores=scores)
+
+
+def _judged(
+    criterion: Criterion, scale: Scale, samples: dict[int, float], checked: bool, known: Score | None
+) -> Score:
+    mean = fmean(samples.values())
+    value, quantity = criterion.score_of(mean, scale), mean if criterion.is_measured else None
+    # A reason stays only while it still agrees with the score: within half a point in five.
+    agrees = (
+        known and known.explained is not None and abs(known.explained - value) < (scale[1] - scale[0]) / 8
+    )
+    if known and agrees and quantity == known.quantity:
+        return replace(known, value=value, samples=samples)
+    return Score(value, "checked" if checked else "guessed", quantity, samples)
+
+
+def _explained(score: Score, event: e.Explained) -> Score:
+    source = "cited" if event.citation and event.citation.gives_value else score.source
+    return replace(
+        score,
+        reason=event.reason,
+        doubt=event.doubt,
+        citation=event.citation,
+        source=source,
+        explained=score.value,
+    )

@@ -46,20 +46,19 @@ def recommendation(ranking: Ranking) -> Recommendation | None:
 
 def hybrid_results(ranking: Ranking) -> list[str]:
     """For each hybrid that is scored, whether it beat what it combines."""
-    results = []
-    for hybrid in (standing for standing in ranking.standings.values() if standing.branch.is_hybrid):
-        parents = [
-            (ranking.standings[id].total, ranking.tree.branches[id].name) for id in hybrid.branch.parents
-        ]
-        best, name = max(((t, name) for t, name in parents if t is not None), default=(None, ""))
-        if hybrid.total is not None and best is not None:
-            result = (
-                "beat all its parents, the best being" if hybrid.total > best + TOLERANCE else "did not beat"
-            )
-            results.append(
-                f"The hybrid {hybrid.branch.name} ({hybrid.total:.2f}) {result} {name} ({best:.2f})."
-            )
-    return results
+    return list(filter(None, (hybrid_result(ranking, s) for s in ranking.standings.values())))
+
+
+def hybrid_result(ranking: Ranking, hybrid: Standing) -> str:
+    """Empty for any branch but a scored hybrid."""
+    if not hybrid.branch.is_hybrid or hybrid.total is None:
+        return ""
+    parents = [(ranking.standings[id].total, ranking.tree.branches[id].name) for id in hybrid.branch.parents]
+    best, name = max(((t, name) for t, name in parents if t is not None), default=(None, ""))
+    if best is None:
+        return ""
+    result = "beat all its parents, the best being" if hybrid.total > best + TOLERANCE else "did not beat"
+    return f"The hybrid {hybrid.branch.name} ({hybrid.total:.2f}) {result} {name} ({best:.2f})."
 
 
 def nothing_survives(ranking: Ranking) -> list[str]:

@@ -89,7 +89,7 @@ def rank(tree: Tree, settings: Settings | None = None) -> Ranking:
             state, why = "pruned", _why_pruned(tree, settings, branch, fate, total, place)
         known = None if math.isnan(total) else total
         standings[branch.id] = Standing(branch, state, fate, known, place or None, finalist, why)
-    finalists = sorted((s for s in standings.values() if s.finalist), key=lambda s: -round(s.total or 0, 9))
+    finalists = sorted((s for s in standings.values() if s.finalist), key=_merit)
     return Ranking(tree, settings, standings, tuple(finalists))
 
 
@@ -120,6 +120,11 @@ def weakest_criterion(tree: Tree, branch: Branch) -> Criterion | None:
     losses = {name: (name in failed, weights[name] * (top - s.value)) for name, s in branch.scores.items()}
     weakest = max(losses, key=losses.__getitem__, default=None)
     return tree.criterion(weakest) if weakest and any(losses[weakest]) else None
+
+
+def _merit(standing: Standing) -> tuple[float, float]:
+    """Between equal totals, unweighted scores decide, so a branch that is worse on everything never leads."""
+    return -round(standing.total or 0, 9), -round(sum(s.value for s in standing.branch.scores.values()), 9)
 
 
 def _places(matrix: Matrix, verdict: Verdict) -> list[int]:

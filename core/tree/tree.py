@@ -24,6 +24,7 @@ class Score:
     reason: str = ""
     doubt: str = ""
     citation: Citation | None = None
+    explained: float | None = None  # the value that the reason was written for
 
     @classmethod
     def typed(cls, criterion: Criterion, value: float, scale: Scale, note: str = "") -> Self:
@@ -133,6 +134,7 @@ class Tree:
     branches_named: int = 0  # undone ones too, so that no id is used twice
     branches: dict[str, Branch] = field(default_factory=dict)  # parents come before children
     criterion_revisions: dict[str, int] = field(default_factory=dict)
+    weight_sets: dict[str, dict[str, float]] = field(default_factory=dict)
     expanded: set[str] = field(default_factory=set)
     requests: dict[int, Requested] = field(default_factory=dict)
     failures: dict[str, Failure] = field(default_factory=dict)  # by job

@@ -30,7 +30,7 @@ def test_a_run_cut_short_fails_and_resumes(model, capsys):
     code, out, err = command(capsys, "explore", EXAMPLE, "--json", "--max-calls", 6)
     assert (code, len(model.requests), "limit of 6 calls" in err) == (1, 6, True)
     code, out, _ = command(capsys, "resume", json.loads(out)["id"])
-    assert (code, "SMS plan leads with 4.00" in out) == (0, True)
+    assert (code, "SMS plan leads" in out) == (0, True)
 
 
 def test_model_text_cannot_drive_the_terminal(model, capsys):

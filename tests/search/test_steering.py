@@ -147,3 +147,16 @@ def test_a_bad_act_is_refused_and_changes_nothing(exploration, act, message):
     with pytest.raises(InputError, match=message):
         act(exploration)
     assert exploration.tree is before
+
+
+def test_settling_judges_again_only_what_could_change_the_leader(exploration, model):
+    for criterion in exploration.tree.criteria:
+        steering.overrule(exploration, "b2", criterion.name, 3.9)
+        steering.overrule(exploration, "b3", criterion.name, 1)
+    steering.mark(exploration, "b4", "pruned")
+    steering.settle_close_calls(exploration)
+    tree = settled(exploration)
+    assert 0 < len(model.requests) <= 32
+    assert all(request.schema_name == "Score" and "Option: SMS" in request.text for request in model.requests)
+    assert sum(len(score.samples) for score in tree.branches["b1"].scores.values()) == 4 + len(model.requests)
+    assert all(score.reason for score in tree.branches["b1"].scores.values())

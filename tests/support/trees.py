@@ -1,5 +1,6 @@
 """Trees for tests, built from events as a run would build them."""
 
+import random
 from datetime import UTC, datetime
 
 from core.tree import events as e
@@ -65,4 +66,28 @@ def worked_example(**changes):
     for name, scores in WORKED_EXAMPLE.items():
         log.branch(name, scores)
     log.add(e.Expanded(origin="root"))
+    return log
+
+
+def random_log(seed, branches=14):
+    """Plans, refinements, hybrids, pins and gaps, under random pruning settings."""
+    chance = random.Random(seed)
+    criteria = [
+        {"name": name, "weight": chance.randint(1, 4), "minimum": chance.choice([None, None, None, 2])}
+        for name in WEIGHTS
+    ]
+    settings = {
+        "keep": chance.choice([1, 2, 3, None]),
+        "margin": chance.choice([0, 0.3]),
+        "threshold": chance.choice([None, 2.5]),
+    }
+    log, depths = Log(reminder_brief(criteria=criteria, **settings)), {}
+    for number in range(branches):
+        parents = chance.sample(list(depths), min(number // 4, chance.choice([1, 1, 1, 2])))
+        deepest = max((depths[parent] for parent in parents), default=0)
+        scores = tuple(chance.choice([1, 2, 3, 3.7, 4, 4.45, 5] * 6 + [None]) for _ in WEIGHTS)
+        role = "refinement" if len(parents) == 1 and deepest > 1 else None
+        id = log.branch(f"Branch {number}", scores, *parents, role=role)
+        depths[id] = deepest + (len(parents) < 2)
+        log.add(e.Marked(branch=id, mark=chance.choice([None] * 14 + ["pinned", "pruned"])))
     return log

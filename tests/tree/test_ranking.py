@@ -1,5 +1,3 @@
-import random
-
 import numpy as np
 import pytest
 
@@ -7,7 +5,7 @@ from core.tree import events as e
 from core.tree.outcome import nothing_survives, recommendation
 from core.tree.pruning import decide, matrix_of
 from core.tree.ranking import rank
-from tests.support.trees import Log, reminder_brief, worked_example
+from tests.support.trees import Log, random_log, reminder_brief, worked_example
 
 
 def ranked(log, **changes):
@@ -147,14 +145,7 @@ def test_the_recommendation_follows_the_leader():
 
 @pytest.mark.parametrize("seed", range(20))
 def test_many_cases_at_once_agree_with_one_at_a_time(seed):
-    chance = random.Random(seed)
-    log = Log(reminder_brief(keep=chance.randint(1, 3), margin=chance.choice([0, 0.3]), threshold=2))
-    for number in range(14):
-        parents = chance.sample(list(log.tree.branches), min(number // 4, chance.choice([1, 1, 1, 2])))
-        deep = len(parents) == 1 and log.tree.branches[parents[0]].depth > 1
-        scores = tuple(chance.choice([1, 2, 3, 4, 5] * 6 + [None]) for _ in range(4))
-        id = log.branch(f"Branch {number}", scores, *parents, role="refinement" if deep else None)
-        log.add(e.Marked(branch=id, mark=chance.choice([None] * 10 + ["pinned", "pruned"])))
+    log = random_log(seed)
     tree = log.tree
     weights = np.random.default_rng(seed).integers(0, 4, (4, 10)).astype(float)
     together = decide(matrix_of(tree), tree.settings, weights=weights)

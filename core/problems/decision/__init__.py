@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from ...tree.brief import Brief
 from ...tree.ranking import Ranking
 from ...tree.tree import Branch, Tree
-from ..kind import Expansion, Job, Kind, Worker, branches_by_depth
-from .judging import calls_per_score, judging_jobs
+from ..kind import Expansion, Job, Worker, branches_by_depth
+from .judging import JudgedByModel, calls_per_score, judging_jobs
 from .proposing import propose
 from .recommending import recommending_job
 from .writing import SECTIONS, writing_jobs
 
 
-class Decision(Kind):
+class Decision(JudgedByModel):
     async def propose(self, expansion: Expansion, worker: Worker) -> None:
         await propose(expansion, worker, self.small_model)
 

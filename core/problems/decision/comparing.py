@@ -1,6 +1,5 @@
 """Comparative judging: a whole depth is ranked at once, since ranks among siblings do not compare."""
 
-import asyncio
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -11,7 +10,7 @@ from ...models.calls import CallFailed
 from ...tree.events import Judged
 from ...tree.tree import Branch, Tree
 from ..evidence import quoted
-from ..kind import Job, Stage, Worker
+from ..kind import Job, Stage, Worker, all_finished
 from ..shapes import exactly, shape
 from .cells import Cell
 from .context import in_full, meaning, prompt
@@ -61,10 +60,7 @@ async def _compare(cells: list[Cell], worker: Worker) -> None:
         answers = [await _chances_of_being_best(order, worker) for order in orders]
     else:
         # Each pair is shown both ways round.
-        both = await asyncio.gather(
-            _ranked(cells, worker), _ranked(cells[::-1], worker), return_exceptions=True
-        )
-        answers = [_unless_failed(answer) for answer in both]
+        answers = await all_finished([_ranked(cells, worker), _ranked(cells[::-1], worker)])
     merit = {cell.branch.id: round(sum(answer[cell.branch.id] for answer in answers), 6) for cell in cells}
     low, high = cells[0].tree.brief.scale
     judged = []
@@ -78,12 +74,6 @@ async def _compare(cells: list[Cell], worker: Worker) -> None:
         if not known or known.value != value:
             judged.append(Judged(**cell.address, value=value))
     worker.emit(*judged)
-
-
-def _unless_failed(answer: dict[str, float] | BaseException) -> dict[str, float]:
-    if isinstance(answer, BaseException):
-        raise answer
-    return answer
 
 
 def _listing(cells: list[Cell]) -> tuple[dict[str, str], str]:

@@ -8,7 +8,7 @@ from ...models.calls import CallFailed
 from ...tree.brief import Brief
 from ...tree.events import Judged
 from ...tree.tree import Branch, Tree
-from ..kind import Job, Stage, Worker
+from ..kind import Job, Kind, Stage, Worker
 from ..shapes import QUANTITY, between, shape
 from . import probability
 from .cells import Cell, explain
@@ -43,6 +43,16 @@ def calls_per_score(brief: Brief, small_model: bool) -> int:
     if small_model:
         return brief.samples * probability.CALLS + 1
     return brief.samples + (brief.samples > 1)
+
+
+class JudgedByModel(Kind):
+    """A kind whose branches the model scores on criteria."""
+
+    async def judge_again(self, tree: Tree, branch: str, criterion: str, worker: Worker) -> None:
+        found = tree.criterion(criterion)
+        assert found
+        cell = Cell(tree, tree.branches[branch], found, self.small_model)
+        await judge(cell, max(cell.branch.scores[criterion].samples) + 1, worker)
 
 
 async def judge(cell: Cell, sample: int, worker: Worker) -> None:

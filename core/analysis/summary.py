@@ -1,0 +1,120 @@
+"""The whole analysis of a ranking, each part worked out when first asked for, and the same in plain words."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..tree.outcome import listed
+from ..tree.ranking import Ranking
+from ..tree.tree import Branch
+from .chances import win_chances
+from .rivals import dominated
+from .single_scores import Check, ScoreFlip, smallest_flip, worth_checking
+from .weights import Hold, leader_holds
+
+CLOSE_CHANCE = 0.5  # a rival with this much of the leader's chance is too close to call
+
+
+@dataclass(frozen=True)
+class Analysis:
+    ranking: Ranking
+    score_error: float  # of one model judgement, as a share of the scale's width
+    any_weights: bool = False
+
+    @cached_property
+    def chances(self) -> dict[str, float]:
+        """By branch, for those that have a total."""
+        tree, settings, standings = self.ranking.tree, self.ranking.settings, self.ranking.standings
+        if all(standing.total is None for standing in standings.values()):
+            return {}
+        chances = win_chances(tree, settings, self.score_error, "any" if self.any_weights else "with play")
+        pairs = zip(standings.items(), chances.tolist(), strict=True)
+        return {id: chance for (id, standing), chance in pairs if standing.total is not None}
+
+    @cached_property
+    def holds(self) -> dict[str, Hold]:
+        return leader_holds(self.ranking)
+
+    @cached_property
+    def score_flip(self) -> ScoreFlip | None:
+        return smallest_flip(self.ranking)
+
+    @cached_property
+    def checks(self) -> list[Check]:
+        """The three scores most worth verifying."""
+        return worth_checking(self.ranking, self.score_error)[:3]
+
+    @cached_property
+    def dominated(self) -> dict[str, Branch]:
+        return dominated(self.ranking)
+
+    @cached_property
+    def close_rivals(self) -> list[Branch]:
+        """Within the margin of the leader, or nearly as likely to be best."""
+        if not (leader := self.ranking.leader):
+            return []
+        own = {step.id for step in self.ranking.tree.path(leader.branch)}
+        bar = max(CLOSE_CHANCE * self.chances[leader.branch.id], 0.05)
+        likely = (
+            [] if self.any_weights else [id for id, p in self.chances.items() if p >= bar and id not in own]
+        )
+        ids = dict.fromkeys([standing.branch.id for standing in self.ranking.too_close] + likely)
+        return [self.ranking.tree.branches[id] for id in sorted(ids, key=lambda id: -self.chances[id])]
+
+    @property
+    def headline(self) -> str:
+        if not (leader := self.ranking.leader):
+            return ""
+        name, chance = leader.branch.name, in_words(self.chances[leader.branch.id], self.any_weights)
+        if self.any_weights:
+            lead = f"{name} leads, and is best under {chance} of all possible priorities."
+        elif rivals := self.close_rivals:
+            names = listed([rival.name for rival in rivals], most=3)
+            lead = f"{name} leads, but {names} {'is' if len(rivals) == 1 else 'are'} too close to call."
+        else:
+            lead = f"{name} leads; its chance of being best is {chance}."
+        check = "".join(f"Check {c.criterion.name} for {c.branch.name} first." for c in self.checks[:1])
+        return " ".join(filter(None, [lead, self.nearest_weight_flip, check]))
+
+    @property
+    def nearest_weight_flip(self) -> str:
+        flips = [flip for hold in self.holds.values() for flip in weight_flips(hold)]
+        if flips:
+            return min(flips)[1]
+        return "No single weight can change that." if len(self.holds) > 1 else ""
+
+    @property
+    def smallest_score_flip(self) -> str:
+        if not (flip := self.score_flip):
+            return "No change to a single score can change the leader." if self.ranking.leader else ""
+        criterion, now = flip.criterion, flip.branch.scores[flip.criterion.name].shown(flip.criterion)
+        to = criterion.amount(float(f"{flip.to:.4g}")) if criterion.is_measured else f"{round(flip.to, 2):g}"
+        way = "rises" if flip.rises else "falls"
+        change = f"{way} at all from {now}" if to == now else f"{way} from {now} past {to}"
+        return f"{_who(flip.successor)} if {criterion.name} for {flip.branch.name} {change}."
+
+
+def weight_flips(hold: Hold) -> list[tuple[float, str]]:
+    """Each end of the range at which the leader changes: how far away it is, and the change in words."""
+    flips = []
+    if hold.low > 0 or hold.below:
+        words = f"{_who(hold.below)} if {hold.criterion} falls below {hold.low:.0%} of the weight."
+        flips.append((round(hold.share - hold.low, 9), words))
+    if hold.high < 1 or hold.above:
+        words = f"{_who(hold.above)} if {hold.criterion} rises above {hold.high:.0%} of the weight."
+        flips.append((round(hold.high - hold.share, 9), words))
+    return flips
+
+
+def in_words(chance: float, precise: bool = False) -> str:
+    """A chance rests on a rough idea of the errors, so it is given to the nearest 5%."""
+    step = 1 if precise else 5
+    percent = round(100 * chance / step) * step
+    if percent <= 0:
+        return f"under {step}%"
+    if percent >= 100:
+        return f"over {100 - step}%"
+    return f"{percent}%" if precise else f"about {percent}%"
+
+
+def _who(successor: Branch | None) -> str:
+    return f"{successor.name} wins" if successor else "Nothing survives"

@@ -1,0 +1,26 @@
+"""Joins a judge's measured accuracy to the analysis of what it scored."""
+
+from ..analysis.summary import Analysis
+from ..tree.ranking import Ranking
+from ..tree.tree import Tree
+from .results import Accuracy, accuracy_of
+
+# One point on a scale of 1 to 5, for a model that has not been measured.
+ASSUMED_SCORE_ERROR = 0.25
+
+
+def judge_accuracy(tree: Tree) -> Accuracy | None:
+    """That of the least accurate model that ran; None if any is unmeasured, or none ran."""
+    measured = [accuracy_of(model) for model in {run.model for run in tree.runs}]
+    if not all(measured):
+        return None
+    return max(filter(None, measured), key=lambda accuracy: accuracy.score_error, default=None)
+
+
+def score_error_of(tree: Tree) -> float:
+    accuracy = judge_accuracy(tree)
+    return accuracy.score_error if accuracy else ASSUMED_SCORE_ERROR
+
+
+def analyse(ranking: Ranking, *, any_weights: bool = False) -> Analysis:
+    return Analysis(ranking, score_error_of(ranking.tree), any_weights)

@@ -1,0 +1,210 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from core.analysis.rivals import head_to_head
+from core.analysis.summary import Analysis, in_words
+from core.analysis.weights import swing_weights, under_each_set, weight_for_share
+from core.tree import events as e
+from core.tree.ranking import rank
+from tests.support.trees import WEIGHTS, WORKED_EXAMPLE, Log, random_log, reminder_brief, worked_example
+
+ERROR = 0.2
+
+
+def typed(table=WORKED_EXAMPLE, weights=WEIGHTS, **changes):
+    criteria = [{"name": name, "weight": weight} for name, weight in weights.items()]
+    options = [{"name": name, "scores": dict(zip(weights, row, strict=True))} for name, row in table.items()]
+    return Log(reminder_brief(**{"criteria": criteria, "options": options, **changes}))
+
+
+def analysed(log, any_weights=False, **changes):
+    tree = log.tree
+    return Analysis(rank(tree, tree.settings.changed(**changes)), ERROR, any_weights)
+
+
+def leads(ranking, id):
+    return any(s.branch.id == id and s.total > ranking.leader.total - 1e-9 for s in ranking.finalists)
+
+
+def test_the_worked_example_in_one_headline():
+    analysis = analysed(worked_example(margin=0.1))
+    assert analysis.headline.startswith("SMS leads, but Email")
+    assert "Email wins if Reach falls below 28% of the weight. Check " in analysis.headline
+    reach = analysis.holds["Reach"]
+    assert (reach.low, reach.high, reach.below.name, reach.above) == (pytest.approx(8 / 29), 1, "Email", None)
+
+
+def test_typed_scores_are_exact_and_a_judgement_is_not():
+    assert analysed(typed()).chances["b3"] == 0  # WhatsApp is dominated by SMS
+    assert analysed(typed()).checks == []
+    judged = analysed(worked_example()).chances
+    assert 0.1 < judged["b3"] < judged["b1"]  # although keep has cut it
+    assert sum(judged.values()) == pytest.approx(1)
+
+
+def test_any_weights_matches_the_exact_share_and_ties_split_it():
+    # A leads while the first criterion has more than a third of the weight.
+    table = {"A": (5, 1), "B": (1, 3), "Twin of B": (1, 3)}
+    chances = analysed(typed(table, {"X": 1, "Y": 1}), any_weights=True).chances
+    assert list(chances.values()) == pytest.approx([2 / 3, 1 / 6, 1 / 6], abs=0.01)
+
+
+def test_minimums_apply_in_every_draw():
+    assert analysed(typed(), minimums={"Reach": 3}).chances["b2"] == 0
+    log = Log()
+    log.branch("At the minimum", (3, 5, 5, 5))
+    assert analysed(log, minimums={"Reach": 3}).chances["b1"] == pytest.approx(0.5, abs=0.01)
+
+
+def test_what_to_verify_is_what_could_change_the_choice_and_verifying_removes_it():
+    log = worked_example()
+    top = analysed(log, minimums={"Cost": 3}).checks[0]
+    assert (top.branch.name, top.criterion.name, top.assumption) == ("SMS", "Cost", "SMS's Cost")
+    assert top.flip_chance == pytest.approx(0.5)
+    log.add(e.Overruled(branch="b1", criterion="Cost", value=3))
+    assert ("SMS", "Cost") not in [
+        (c.branch.name, c.criterion.name) for c in analysed(log, minimums={"Cost": 3}).checks
+    ]
+
+
+def test_the_smallest_flip_of_a_quantity_may_be_its_hard_limit():
+    cost = {"name": "Cost", "weight": 1, "unit": "₹", "worst": 5000, "best": 0, "limit": 5000}
+    log = Log(reminder_brief(criteria=[cost, {"name": "Reach", "weight": 9}]))
+    log.branch("SMS", (5100, 5))
+    log.branch("Email", (100, 2))
+    assert analysed(log).smallest_score_flip == "SMS wins if Cost for SMS falls from 5,100 ₹ past 5,000 ₹."
+
+
+def test_head_to_head_adds_up_to_the_lead():
+    ranking = rank(worked_example().tree)
+    differences = head_to_head(ranking, ranking.tree.branches["b1"], ranking.tree.branches["b2"])
+    assert [(d.criterion.name, d.points) for d in differences] == [
+        ("Reach", 0.9),
+        ("Reliability", 0),
+        ("Effort", -0.2),
+        ("Cost", -0.6),
+    ]
+
+
+def test_swings_given_equal_points_move_a_total_equally():
+    weights = swing_weights(rank(worked_example().tree), dict.fromkeys(WEIGHTS, 100))
+    moves = [weights[name] * swing for name, swing in zip(WEIGHTS, (3, 2, 2, 1), strict=True)]
+    assert moves == pytest.approx([moves[0]] * 4, rel=0.01)
+
+
+def test_each_saved_set_of_weights_has_its_own_leader():
+    log = worked_example()
+    log.add(
+        e.WeightsSaved(name="Finance", weights=WEIGHTS | {"Cost": 9}),
+        e.WeightsSaved(name="Teachers", weights=WEIGHTS),
+    )
+    assert {name: r.leader.branch.name for name, r in under_each_set(rank(log.tree)).items()} == {
+        "Finance": "Email",
+        "Teachers": "SMS",
+    }
+
+
+def test_a_chance_is_not_given_more_exactly_than_it_is_known():
+    assert [in_words(p) for p in (0, 0.413, 1)] == ["under 5%", "about 40%", "over 95%"]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_the_leader_holds_inside_each_range_and_changes_just_past_it(seed):
+    analysis = analysed(random_log(seed))
+    ranking, weights = analysis.ranking, analysis.ranking.settings.weights
+
+    def at(name, share):
+        moved = weights | {name: weight_for_share(weights, name, share)}
+        return rank(ranking.tree, ranking.settings.changed(weights=moved))
+
+    assert bool(analysis.holds) == bool(ranking.leader)
+    for name, hold in analysis.holds.items():
+        if hold.high - hold.low > 1e-5:
+            for share in np.linspace(hold.low + 1e-6, hold.high - 1e-6, 12):
+                assert leads(at(name, share), ranking.leader.branch.id)
+        for share, successor in ((hold.low - 1e-6, hold.below), (hold.high + 1e-6, hold.above)):
+            if 0 < share < 1:
+                assert not leads(at(name, share), ranking.leader.branch.id)
+                assert leads(at(name, share), successor.id) if successor else at(name, share).leader is None
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_no_smaller_change_to_one_score_changes_the_leader(seed):
+    analysis = analysed(random_log(seed, branches=7))
+    tree, flip = analysis.ranking.tree, analysis.score_flip
+
+    def holds_with(branch, name, value):
+        scores = {**branch.scores, name: replace(branch.scores[name], value=min(5, max(1, value)))}
+        changed = replace(tree, branches={**tree.branches, branch.id: replace(branch, scores=scores)})
+        return leads(rank(changed), analysis.ranking.leader.branch.id)
+
+    distance = 4
+    if flip:
+        assert not holds_with(flip.branch, flip.criterion.name, flip.to + (1e-5 if flip.rises else -1e-5))
+        distance = abs(flip.to - flip.branch.scores[flip.criterion.name].value)
+    if analysis.ranking.leader and distance > 1e-4:
+        for branch in tree.branches.values():
+            for name, score in branch.scores.items():
+                assert all(
+                    holds_with(branch, name, score.value + part * distance)
+                    for part in (-0.99, -0.5, 0.5, 0.99)
+                )
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_order_and_the_scale_of_the_weights_change_nothing(seed):
+    chance = random.Random(seed)
+    weights = {name: chance.randint(1, 5) for name in "WXYZ"}
+    table = {option: {name: round(chance.uniform(1, 5), 2) for name in weights} for option in "ABCDE"}
+
+    def results(criteria, options, factor):
+        log = Log(
+            reminder_brief(criteria=[{"name": name, "weight": weights[name] * factor} for name in criteria])
+        )
+        for option in options:
+            log.branch(option, tuple(table[option][name] for name in criteria))
+        analysis = analysed(log)
+        numbers = {log.tree.branches[id].name: p for id, p in analysis.chances.items()}
+        numbers |= {
+            f"{name} {end}": getattr(hold, end)
+            for name, hold in analysis.holds.items()
+            for end in ("low", "high")
+        }
+        return numbers, analysis.headline, analysis.smallest_score_flip
+
+    plain, shuffled = (
+        results("WXYZ", "ABCDE", 1),
+        results(chance.sample("WXYZ", 4), chance.sample("ABCDE", 5), 0.37),
+    )
+    assert shuffled[0] == pytest.approx(plain[0])
+    assert shuffled[1:] == plain[1:]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_dominated_option_never_leads(seed):
+    chance = random.Random(seed)
+    log = typed({f"Option {n}": [chance.randint(1, 5) for _ in WEIGHTS] for n in range(12)})
+    analysis = analysed(log, any_weights=True)
+    assert analysis.dominated
+    assert all(analysis.chances[id] == 0 for id in analysis.dominated)
+    for _ in range(20):
+        weights = dict(zip(WEIGHTS, chance.sample([0, 0, 0, 1, 2, 5], 4), strict=True))
+        assert analysed(log, weights=weights).ranking.leader.branch.id not in analysis.dominated
+
+
+def test_totals_agree_with_an_independent_library():
+    from pymcdm.methods import WSM
+
+    chance = np.random.default_rng(0)
+    scores, weights = chance.uniform(1, 5, (20, 6)), chance.dirichlet(np.ones(6))
+    log = typed(
+        {f"O{n}": row.tolist() for n, row in enumerate(scores)},
+        {f"C{n}": 7 * w for n, w in enumerate(weights.tolist())},
+    )
+    expected = WSM(normalization_function=lambda column, cost: column)(
+        scores, weights, np.ones(6), validation=False
+    )
+    assert [standing.total for standing in rank(log.tree).standings.values()] == pytest.approx(expected)
