@@ -28,6 +28,7 @@ def page() -> None:
         return
     _recommendation(exploration, report)
     _ranking(report)
+    _changes(report)
     _charts(report)
 
 
@@ -92,8 +93,14 @@ def _ranking(report: Report) -> None:
     st.caption(report.method.rule)
 
 
+def _changes(report: Report) -> None:
+    if changes := report.method.changes:
+        with st.expander(f"Your changes ({len(changes)})"):
+            st.markdown("\n".join(f"1. {plain(change)}" for change in changes))
+
+
 def _charts(report: Report) -> None:
-    if not report.contenders:
+    if not report.has_charts:
         return
     for chart in charts.CHARTS:
         st.subheader(chart.title, anchor=False)

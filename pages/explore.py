@@ -1,15 +1,17 @@
-"""Watch the tree grow, move the sliders, read any branch."""
+"""Watch the tree grow, move the sliders, read and steer any branch."""
 
 import streamlit as st
 
 from core.search import runs
 from core.store.exploration import Exploration
 from core.tree.ranking import rank
+from pages.widgets.acting import show_dialog
 from pages.widgets.board import board, board_and_panel
 from pages.widgets.details import branch_details
 from pages.widgets.navigation import open_exploration
 from pages.widgets.progress import run_bar, run_problems, small_model_notice
 from pages.widgets.text import plain
+from pages.widgets.tree_steering import last_change, set_aside, steering_bar
 from pages.widgets.verdict import offer_to_develop, verdict
 
 SECONDS_BETWEEN_UPDATES = 0.4
@@ -17,6 +19,7 @@ SECONDS_BETWEEN_UPDATES = 0.4
 
 def page() -> None:
     exploration = open_exploration()
+    show_dialog(exploration)
     live = runs.status(exploration).running
     st.fragment(_workspace, run_every=SECONDS_BETWEEN_UPDATES if live else None)(exploration, live)
 
@@ -30,15 +33,19 @@ def _workspace(exploration: Exploration, live: bool) -> None:
 
     with st.container(gap=None):
         st.subheader(plain(tree.title), anchor=False, help=plain(tree.brief.problem))
-        run_bar(exploration, tree, status)
+        with st.container(horizontal=True, vertical_alignment="center", key="bars"):
+            steering_bar(exploration, tree)
+            run_bar(exploration, tree, status)
     left, panel = board_and_panel()
     with left:
         selected = board(exploration, tree)
     # Notices come and go during a run; in a container of their own they do not unsettle the details.
     with panel.container():
+        last_change(exploration, tree)
         run_problems(exploration, tree, status)
         verdict(exploration, ranking, status, brief=selected is not None)
         small_model_notice(tree)
         offer_to_develop(exploration, ranking)
     with panel:
         branch_details(exploration, ranking, selected)
+        set_aside(exploration, tree)

@@ -9,8 +9,9 @@ from typing import Any
 from jinja2.utils import htmlsafe_json_dumps
 
 from ..tree.ranking import Ranking, Standing
-from ..tree.tree import Tree
+from ..tree.tree import Branch, Tree
 from .colours import branch_colours
+from .provenance import is_set_aside
 
 ASSETS = Path(__file__).parent / "assets"
 ROOT = "root"
@@ -51,22 +52,32 @@ def appearance(ranking: Ranking, standing: Standing) -> Json:
     elif standing.state == "surviving":
         state, note = "scored", "✓ Finalist" if standing.finalist else "✓ Survives"
     elif standing.state == "pruned":
-        state, note = "pruned", "✕ Pruned"
+        state, note = "pruned", "✕ Pruned by you" if branch.mark == "pruned" else "✕ Pruned"
     elif standing.state == "failed":
         state, note = "failed", "! Failed"
     elif branch.scores:
         state, note = "waiting", f"{len(branch.scores)} of {len(tree.criteria)} scored"
     else:
         state, note = "waiting", "Waiting"
-    if branch.mark == "pinned":
-        note += " · pinned"
     low, high = tree.brief.scale
     return {
         "state": state,
-        "note": note,
+        "status": note,
+        "note": " · ".join([note, *_own_marks(branch)]),
         "total": "" if total is None else f"{total:.2f}",
         "fill": len(branch.scores) / len(tree.criteria) if total is None else (total - low) / (high - low),
     }
+
+
+def _own_marks(branch: Branch) -> list[str]:
+    """Short enough for a card."""
+    marks = {
+        "pinned": branch.mark == "pinned",
+        "yours": branch.by_person,
+        "edited": branch.edited,
+        "your score": not branch.by_person and any(s.source == "typed" for s in branch.scores.values()),
+    }
+    return [mark for mark, applies in marks.items() if applies]
 
 
 def graph_html(ranking: Ranking, height: int = 460) -> str:
@@ -115,7 +126,8 @@ def _fold(ranking: Ranking, opened: Collection[str]) -> tuple[dict[str, list[str
     tree = ranking.tree
     below: dict[str, list[str]] = {id: [] for id in (ROOT, *tree.branches)}
     for branch in tree.branches.values():
-        below[branch.parent or ROOT].append(branch.id)
+        if not is_set_aside(branch):
+            below[branch.parent or ROOT].append(branch.id)
     if len(tree.branches) <= FOLD_ABOVE:
         return below, {}
 

@@ -35,7 +35,7 @@ def write_html(report: Report) -> bytes:
     figures = [
         (chart, to_json_plotly({**chart.draw(report).to_plotly_json(), "config": charts.CONFIG}))
         for chart in charts.CHARTS
-        if report.contenders
+        if report.has_charts
     ]
     scripts = [get_plotlyjs(), (_FOLDER / "report.js").read_text(encoding="utf-8")] if figures else []
     lowest = max(node["y"] for node in graph(report.ranking)["nodes"])

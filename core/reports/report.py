@@ -6,9 +6,10 @@ from datetime import UTC, datetime
 from typing import Literal, Self
 
 from ..tree.brief import Criterion, Scale
-from ..tree.outcome import Recommendation, listed, nothing_survives, recommendation
+from ..tree.outcome import Recommendation, hybrid_result, nothing_survives, recommendation
 from ..tree.ranking import Ranking, Standing
 from ..tree.tree import Branch, Score, Usage
+from . import provenance
 
 Status = Literal[
     "Leader",
@@ -55,6 +56,11 @@ class Cell:
     figure: str  # the score, to as many places as the others
     shown: str  # the same, or the quantity behind it
     contribution: float
+    tag: str  # its source, where a table should point that out
+
+    @property
+    def source(self) -> str:
+        return provenance.source(self.score)
 
 
 @dataclass(frozen=True)
@@ -64,7 +70,8 @@ class Row:
     status: Status
     total: float | None
     why: str
-    develops: str  # the names of its parents
+    lineage: str  # what it grew from, and what the person did to it
+    against_parents: str  # for a hybrid
     cells: Mapping[str, Cell]  # by criterion; a missing score has none
 
     @property
@@ -72,19 +79,14 @@ class Row:
         return self.branch.name
 
     @property
-    def lineage(self) -> str:
-        if not self.develops:
-            return "Your own option" if self.branch.by_person else ""
-        if self.branch.is_hybrid:
-            return f"Combines {self.develops}"
-        return f"{'Plan for' if self.branch.role == 'plan' else 'Develops'} {self.develops}"
-
-    @property
     def shown_total(self) -> str:
         return "–" if self.total is None else f"{self.total:.2f}"
 
     def shown(self, criterion: str) -> str:
         return self.cells[criterion].shown if criterion in self.cells else "–"
+
+    def tag(self, criterion: str) -> str:
+        return self.cells[criterion].tag if criterion in self.cells else ""
 
 
 @dataclass(frozen=True)
@@ -95,6 +97,7 @@ class Method:
     usage: Usage
     rule: str
     changes: tuple[str, ...]  # what the person did by hand
+    evidence: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -138,9 +141,23 @@ class Report:
                 usage=tree.usage,
                 rule=_rule(ranking),
                 changes=tuple(act.summary for act in tree.acts),
+                evidence=tuple(document.name for document in tree.evidence),
             ),
             ranking=ranking,
         )
+
+    @property
+    def has_criteria(self) -> bool:
+        """Without them there is one score, which is the total."""
+        return bool(self.ranking.tree.brief.criteria)
+
+    @property
+    def near_duplicates(self) -> list[Branch]:
+        return provenance.near_duplicates(self.ranking.tree)
+
+    @property
+    def has_charts(self) -> bool:
+        return self.has_criteria and bool(self.contenders)
 
     @property
     def has_scores(self) -> bool:
@@ -166,7 +183,7 @@ class Report:
     @property
     def columns(self) -> tuple[Weighted, ...]:
         """The criteria that a ranking table shows: all or, if a page cannot hold them, none."""
-        return self.criteria if len(self.criteria) <= MOST_COLUMNS else ()
+        return self.criteria if self.has_criteria and len(self.criteria) <= MOST_COLUMNS else ()
 
     @property
     def weights_moved(self) -> bool:
@@ -208,13 +225,19 @@ def _rows(ranking: Ranking) -> tuple[Row, ...]:
             "Pruned" if standing.state == "pruned" else "Failed" if standing.state == "failed" else "Unscored"
         )
 
-    whole = all(score.value % 1 == 0 for branch in tree.branches.values() for score in branch.scores.values())
+    scores = [score for branch in tree.branches.values() for score in branch.scores.values()]
+    decimals = 0 if all(score.value % 1 == 0 for score in scores) else 2
+    mixed = any(score.source != "typed" for score in scores)
     return tuple(
-        _row(ranking, s, places.get(s.branch.id), status(s), 0 if whole else 2) for s in ranking.best_first
+        _row(ranking, s, places.get(s.branch.id), status(s), decimals, mixed)
+        for s in ranking.best_first
+        if not provenance.is_set_aside(s.branch)
     )
 
 
-def _row(ranking: Ranking, standing: Standing, place: int | None, status: Status, decimals: int) -> Row:
+def _row(
+    ranking: Ranking, standing: Standing, place: int | None, status: Status, decimals: int, tagged: bool
+) -> Row:
     tree, branch = ranking.tree, standing.branch
     contributions = ranking.contributions(branch)
     cells = {}
@@ -222,9 +245,12 @@ def _row(ranking: Ranking, standing: Standing, place: int | None, status: Status
         if score := branch.scores.get(criterion.name):
             figure = f"{score.value:.{decimals}f}"
             shown = figure if score.quantity is None else score.shown(criterion)
-            cells[criterion.name] = Cell(score, figure, shown, contributions[criterion.name])
-    parents = [tree.branches[parent].name for parent in branch.parents]
-    return Row(branch, place, status, standing.total, standing.why, listed(parents) if parents else "", cells)
+            notable = tagged and (criterion.is_measured or score.source in ("typed", "cited"))
+            tag = score.source if notable else ""
+            cells[criterion.name] = Cell(score, figure, shown, contributions[criterion.name], tag)
+    lineage = " · ".join([*provenance.lineage(tree, branch), *provenance.own_marks(branch)])
+    against_parents = hybrid_result(ranking, standing)
+    return Row(branch, place, status, standing.total, standing.why, lineage, against_parents, cells)
 
 
 def _cautions(ranking: Ranking) -> tuple[str, ...]:
@@ -237,15 +263,20 @@ def _cautions(ranking: Ranking) -> tuple[str, ...]:
             f"{waiting} {'branch has' if waiting == 1 else 'branches have'} no total, "
             f"so {'it takes' if waiting == 1 else 'they take'} no part in the ranking."
         )
+    if changed := [act.summary for act in tree.acts if act.changes_criteria]:
+        cautions.append(f"The criteria changed after the options were seen: {'; '.join(changed)}.")
     if any(not score.is_exact for branch in tree.branches.values() for score in branch.scores.values()):
         judge = (
             "a small language model, which often errs"
             if any(run.small_model for run in tree.runs)
             else "a language model"
         )
-        cautions.append(
-            f"Scores are the judgement of {judge}. Any price or limit that it names is a guess to verify."
+        check = (
+            "Any price or limit that it names without a quotation is a guess to verify."
+            if tree.brief.criteria
+            else "Check each step yourself."
         )
+        cautions.append(f"Scores that you did not type are the judgement of {judge}. {check}")
     return tuple(cautions)
 
 
@@ -253,7 +284,11 @@ def _rule(ranking: Ranking) -> str:
     settings, (lowest, highest) = ranking.settings, ranking.tree.brief.scale
     sentences = [
         f"Scores run from {lowest:g} to {highest:g}, and higher is better. "
-        "A total is the weighted average of a branch’s scores."
+        + (
+            "A total is the weighted average of a branch’s scores."
+            if ranking.tree.brief.criteria
+            else "A step’s total scores the whole path up to it."
+        )
     ]
     if settings.minimums or any(criterion.limit is not None for criterion in ranking.tree.criteria):
         sentences.append("A branch that fails a criterion’s requirement is pruned.")

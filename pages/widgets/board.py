@@ -15,6 +15,10 @@ from core.tree.tree import Branch, Tree
 # Side by side, both fill the window. In a narrow one the panel goes underneath.
 _LAYOUT = """<style>
 .st-key-run-bar { min-height: 2.5rem; }
+.st-key-bars > :has(> .st-key-run-bar) { flex: 1 1 420px; min-width: 0; }
+.st-key-bars { margin-block: 0.2rem -0.4rem; }
+.st-key-steering-bar button, .st-key-branch-actions button { min-height: 2rem; padding-block: 0; }
+.st-key-last-change button { min-height: 0; }
 .st-key-run-bar .stProgress { margin-top: -0.5rem; }
 .st-key-workspace { --board-height: max(480px, 100vh - 168px); }
 .st-key-workspace > :has(> .st-key-board) { flex: 3 1 720px; min-width: 0; }

@@ -6,8 +6,9 @@ from dataclasses import asdict, dataclass
 
 from core.reports.colours import branch_colours
 from core.reports.graph import Json, appearance, graph
+from core.reports.provenance import is_set_aside
 from core.tree.brief import Criterion
-from core.tree.ranking import Ranking
+from core.tree.ranking import Ranking, Standing
 
 
 @dataclass(frozen=True)
@@ -27,17 +28,19 @@ class Slider:
 
 
 def board_view(ranking: Ranking, opened: Collection[str], rows: int) -> Json:
+    listed = [standing for standing in ranking.best_first if not is_set_aside(standing.branch)]
     return {
         "settings": ranking.settings.model_dump(),
         "sliders": [asdict(slider) for slider in sliders(ranking)],
         "graph": graph(ranking, opened),
-        "rows": _rows(ranking, rows),
-        "more_rows": max(0, len(ranking.standings) - rows),
+        "rows": _rows(ranking, listed[:rows]),
+        "more_rows": max(0, len(listed) - rows),
     }
 
 
 def sliders(ranking: Ranking) -> list[Slider]:
-    criteria = ranking.tree.criteria
+    # With no criteria there is one score: a weight would change nothing, and a minimum is the threshold.
+    criteria = ranking.tree.criteria if ranking.tree.brief.criteria else ()
     return [
         *(make(ranking, criterion) for criterion in criteria for make in (_weight, _minimum)),
         _keep(ranking),
@@ -110,7 +113,7 @@ def _number(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}"
 
 
-def _rows(ranking: Ranking, most: int) -> list[Json]:
+def _rows(ranking: Ranking, standings: list[Standing]) -> list[Json]:
     tree, colours = ranking.tree, branch_colours(ranking.tree)
     return [
         {
@@ -123,5 +126,5 @@ def _rows(ranking: Ranking, most: int) -> list[Json]:
             "colour": colours[branch.id],
             **appearance(ranking, standing),
         }
-        for standing in ranking.best_first[:most]
+        for standing in standings
     ]

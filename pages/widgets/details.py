@@ -3,15 +3,16 @@
 import streamlit as st
 
 from core.reports.graph import appearance
+from core.reports.provenance import lineage, own_marks, source
 from core.search import steering
 from core.store.exploration import Exploration
 from core.tree.brief import Criterion
+from core.tree.outcome import hybrid_result
 from core.tree.ranking import Ranking, Standing
 from core.tree.tree import Branch, Score, Tree
 
+from .branch_steering import branch_actions
 from .text import plain
-
-_SOURCES = {"typed": "yours", "checked": "checked by code", "cited": "from evidence"}
 
 
 def branch_details(exploration: Exploration, ranking: Ranking, selected: Branch | None) -> None:
@@ -23,7 +24,11 @@ def branch_details(exploration: Exploration, ranking: Ranking, selected: Branch 
         if not standing:
             return
         _heading(ranking, standing)
+        branch_actions(exploration, ranking, standing.branch)
+        _fate(ranking, standing)
         _next_steps(exploration, ranking, standing.branch)
+        if selected:  # the leader's path is in the verdict
+            _earlier_steps(ranking.tree, selected)
         _text(standing.branch)
         _scores(ranking.tree, standing.branch)
         _plan(standing.branch)
@@ -32,15 +37,17 @@ def branch_details(exploration: Exploration, ranking: Ranking, selected: Branch 
 
 def _heading(ranking: Ranking, standing: Standing) -> None:
     tree, branch, look = ranking.tree, standing.branch, appearance(ranking, standing)
-    facts = [look["note"]]
+    facts = [look["status"]]
     if look["total"]:
         facts.append(f"total {look['total']} of {tree.brief.scale[1]:g}")
-    if parents := " and ".join(tree.branches[parent].name for parent in branch.parents):
-        facts.append(f"{'combines' if branch.is_hybrid else 'develops'} {parents}")
-    if branch.by_person:
-        facts.append("your option")
+    facts += [*lineage(tree, branch), *own_marks(branch)]
     st.subheader(plain(branch.name), anchor=False)
     st.caption(plain(" · ".join(facts)))
+
+
+def _fate(ranking: Ranking, standing: Standing) -> None:
+    if result := hybrid_result(ranking, standing):
+        st.caption(plain(result))
     if standing.state == "pruned":
         st.info(plain(standing.why), icon=":material/content_cut:")
     elif standing.why:
@@ -55,8 +62,13 @@ def _next_steps(exploration: Exploration, ranking: Ranking, branch: Branch) -> N
         st.button("Develop", type="primary", on_click=steering.develop, args=[exploration, [branch.id]])
 
 
+def _earlier_steps(tree: Tree, branch: Branch) -> None:
+    if branch.role in ("step", "answer"):
+        _list("The steps before it", [step.description for step in tree.path(branch)[:-1]])
+
+
 def _text(branch: Branch) -> None:
-    if branch.description:
+    if branch.description not in ("", branch.name):
         st.markdown(plain(branch.description))
     if branch.assumption:
         st.markdown(f"**Assumes:** {plain(branch.assumption)}")
@@ -71,9 +83,10 @@ def _score(tree: Tree, criterion: Criterion, score: Score | None) -> str:
     if not score:
         return f"{name} :gray-badge[not scored]"
     value = score.shown(criterion) + ("" if criterion.is_measured else f" of {tree.brief.scale[1]:g}")
-    source = f" :gray[{_SOURCES[score.source]}]" if score.source in _SOURCES else ""
+    colour = "primary" if score.source == "typed" else "gray"
+    origin = f":{colour}[:small[{plain(source(score))}]]"
     quote = f"“{score.citation.quote}” ({score.citation.source})" if score.citation else ""
-    lines = [f"{name} :gray-background[**{plain(value)}**]{source}", plain(score.reason), plain(quote)]
+    lines = [f"{name} :gray-background[**{plain(value)}**] {origin}", plain(score.reason), plain(quote)]
     return "  \n".join(filter(None, lines))
 
 

@@ -17,7 +17,8 @@ def verdict(exploration: Exploration, ranking: Ranking, status: runs.Status, *, 
     if not (advice := recommendation(ranking)):
         return
     with st.container(border=True, gap="xsmall", key="verdict"):
-        st.caption("So far" if status.running or status.unfinished else "Recommendation")
+        settled = "Recommendation" if ranking.tree.brief.criteria else "Best path"
+        st.caption("So far" if status.running or status.unfinished else settled)
         st.markdown(f"**{plain(advice.verdict)}**")
         if advice.why and not brief:
             st.markdown(plain(advice.why))

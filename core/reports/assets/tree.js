@@ -220,7 +220,10 @@ class TreeGraph {
     const lines = TreeGraph.twoLines(ctx, label, room);
     const first = lines.length > 1 ? -18 : -11;
     lines.forEach((line, row) => this.write(ctx, line, left + 11, first + row * 15, "600 14px", pruned ? 0.65 : 1));
-    this.write(ctx, note, left + 11, lines.length > 1 ? 15 : 10, leader ? "700 12px" : "12px", leader ? 1 : 0.7);
+    const noteFont = leader ? "700 12px" : "12px";
+    ctx.font = `${noteFont} ${this.font}`;
+    const [shown, more] = TreeGraph.twoLines(ctx, note, width - 18);
+    this.write(ctx, more ? `${shown}…` : shown, left + 11, lines.length > 1 ? 15 : 10, noteFont, leader ? 1 : 0.7);
   }
 
   write(ctx, text, x, y, font, alpha, colour = this.ink) {
