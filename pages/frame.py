@@ -12,7 +12,7 @@ from core.search.estimate import expected_calls
 from core.store.library import library
 from core.tree.brief import Brief
 from core.tree.errors import BranchwiseError, InputError
-from pages.widgets.brief_form import criteria_table, fill_form, options_table, problem_field, search_settings
+from pages.widgets.brief_form import brief_fields, prefill
 from pages.widgets.navigation import go_to, link_to
 from pages.widgets.text import plain
 
@@ -21,12 +21,7 @@ def page() -> None:
     _introduction()
     form, side = st.columns([5, 2], gap="large")
     with form:
-        fields = {
-            "problem": problem_field(),
-            "criteria": criteria_table(),
-            "options": options_table(),
-            **search_settings(),
-        }
+        fields = brief_fields()
     with side:
         _example()
         with st.container(border=True):
@@ -45,7 +40,7 @@ def _introduction() -> None:
 def _example() -> None:
     st.button(
         "Fill in an example",
-        on_click=lambda: fill_form(read_brief(EXAMPLES / "class-reminders.toml")),
+        on_click=lambda: prefill(read_brief(EXAMPLES / "class-reminders.toml")),
         icon=":material/lightbulb:",
         width="stretch",
     )
@@ -74,7 +69,7 @@ def _start(fields: dict[str, Any], service: Service | None) -> None:
     try:
         brief = Brief.parse(fields)
         if service:
-            st.caption(f"Expect about {expected_calls(brief, service.is_builtin):,} model calls.")
+            _forecast(brief, service)
         if pressed:
             exploration = library().create(brief)
             runs.start(exploration)
@@ -82,3 +77,15 @@ def _start(fields: dict[str, Any], service: Service | None) -> None:
     except BranchwiseError as error:
         if pressed:
             st.error(plain(str(error)))
+
+
+def _forecast(brief: Brief, service: Service) -> None:
+    calls = expected_calls(brief, service.is_builtin)
+    st.caption(f"Expect about {calls:,} model calls.")
+    if brief.evidence:
+        st.caption(plain(f"Evidence: {', '.join(document.name for document in brief.evidence)}"))
+    if brief.max_calls < calls:
+        st.warning(
+            f"The budget allows only {brief.max_calls:,} calls, so the run will probably stop before it is "
+            "done. Raise the budget, or search less widely."
+        )

@@ -1,15 +1,20 @@
 """A brief as a TOML file."""
 
+import os
 import tomllib
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 
-from ..tree.brief import Brief
+from ..tree.brief import MAX_DOCUMENTS, Brief
 from ..tree.errors import InputError
+from .evidence import MAX_BYTES as MAX_EVIDENCE_BYTES
+from .evidence import read_evidence
+from .files import MEGABYTE, decode, read_bytes
 
-MAX_BYTES = 2_000_000
+MAX_BYTES = 2 * MEGABYTE
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
 # Written even at their defaults, so that the file shows what there is to change.
@@ -19,24 +24,15 @@ _ALWAYS_WRITTEN = {"kind", "problem", "criteria", "breadth", "keep", "margin", "
 def read_brief(path: Path) -> Brief:
     data = read_toml(path)
     try:
-        return Brief.parse(data)
+        return Brief.parse(_with_evidence_read(data, path.parent))
     except InputError as error:
         raise InputError("\n".join(f"{path}: {line}" for line in str(error).splitlines())) from None
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    text = decode(str(path), read_bytes(path, MAX_BYTES))
     try:
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
-    if len(content) > MAX_BYTES:
-        raise InputError(f"{path} is larger than the limit of {MAX_BYTES // 1_000_000} MB.")
-    try:
-        return tomllib.loads(content.decode("utf-8-sig"))
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from None
+        return tomllib.loads(text)
     except ValueError as error:
         raise InputError(f"{path} is not valid TOML: {error}.") from None
     except RecursionError:
@@ -45,16 +41,50 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def brief_to_toml(brief: Brief) -> str:
     fields = brief.model_dump()
-    # Defaults depend on the kind, so they are taken from the barest brief of this kind.
-    criteria = {"criteria": [{"name": criterion.name} for criterion in brief.criteria]}
-    barest = Brief.parse({key: fields[key] for key in ("kind", "problem")} | criteria).model_dump()
-    written = {key: value for key, value in fields.items() if key in _ALWAYS_WRITTEN or value != barest[key]}
+    defaults = defaults_of(brief.kind).model_dump()
+    written = {
+        key: value for key, value in fields.items() if key in _ALWAYS_WRITTEN or value != defaults[key]
+    }
     written["keep"] = brief.keep or "all"
     if "threshold" in written and brief.threshold is None:
         written["threshold"] = brief.scale[0]  # TOML has no null, and no total is under the lowest score
-    for key in written.keys() & {"criteria", "options"}:
+    for key in written.keys() & {"criteria", "options", "evidence"}:
         written[key] = [_without_blanks(entry) for entry in written[key]]
     return tomli_w.dumps({key: value for key, value in written.items() if value != []})
+
+
+@cache
+def defaults_of(kind: str) -> Brief:
+    """The barest brief of this kind: its settings are the kind's defaults."""
+    criteria = [{"name": "Any"}] if kind == "decision" else []
+    return Brief.parse({"kind": kind, "problem": "Any", "criteria": criteria})
+
+
+def _with_evidence_read(data: dict[str, Any], folder: Path) -> dict[str, Any]:
+    entries = data.get("evidence", [])
+    if not isinstance(entries, list):
+        raise InputError("evidence: write each entry under [[evidence]], with two brackets.")
+    if len(entries) > MAX_DOCUMENTS:
+        raise InputError(f"evidence: has {len(entries):,} entries; the limit is {MAX_DOCUMENTS}.")
+    return {**data, "evidence": [_document(entry, folder) for entry in entries]}
+
+
+def _document(entry: Any, folder: Path) -> Any:
+    if not isinstance(entry, dict) or ("file" not in entry and "text" not in entry):
+        raise InputError('evidence: each entry needs a "file", or a "name" and a "text".')
+    if "file" not in entry:
+        return entry
+    file = entry["file"]
+    if "text" in entry:
+        raise InputError('evidence: an entry takes a "file" or a "text", not both.')
+    if not isinstance(file, str) or "\0" in file:
+        raise InputError("evidence, file: must be the name of a file.")
+    path = folder / file.replace("\\", "/")
+    # A brief from someone else must not send this computer's other files to a model.
+    if not Path(os.path.realpath(path)).is_relative_to(folder.resolve()):
+        raise InputError(f"evidence: {file} is outside the brief's folder. Copy it there.")
+    document = read_evidence(path.name, read_bytes(path, MAX_EVIDENCE_BYTES))
+    return document.model_dump() | {key: value for key, value in entry.items() if key != "file"}
 
 
 def _without_blanks(entry: dict[str, Any]) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from .files import decode
 # A tie goes to the earlier one: commas are the likeliest to be part of a cell.
 SEPARATORS = "\t;|,"
 SAMPLED_ROWS = 200
+_END = "\0"
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,7 @@ def read_table(name: str, data: bytes) -> Table:
     rows = read_rows(name, data)
     if not rows:
         raise InputError(f"{name} is empty.")
-    width = _usual_width(rows)
-    # A title reaches less far than the rows below it.
-    start = next(place for place, row in enumerate(rows) if row.width >= width)
+    start = _header_place(rows)
     header = rows[start]
     return Table(rows[:start], header, [_fitted(name, row, header) for row in rows[start + 1 :]])
 
@@ -50,15 +49,24 @@ def read_rows(name: str, data: bytes) -> list[Row]:
     text = decode(name, data)
     try:
         if declared := re.match(r'"?sep=(.)"?(?=[\r\n])', text):  # Excel's own hint
-            return list(_rows(text[declared.end() :], declared[1]))
-        return list(_rows(text, max(SEPARATORS, key=lambda separator: _fit(text, separator))))
+            rows = list(_rows(text[declared.end() :], declared[1]))
+        else:
+            rows = list(_rows(text, max(SEPARATORS, key=lambda separator: _fit(text, separator))))
     except csv.Error as error:
         raise InputError(f"{name} cannot be read as a table: {error}.") from None
+    if rows and rows[-1].cells[-1].endswith(_END):
+        line = rows[-2].line + 1 if len(rows) > 1 else 1
+        raise InputError(f"{name}, line {line}: a quotation mark is opened and never closed.")
+    return rows
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    # A quotation that is never closed swallows the rest of the file, and so the mark put after it.
+    lines = io.StringIO(f"{text}\n{_END}", newline="")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     for cells in reader:
+        if cells == [_END]:
+            return
         trimmed = tuple(" ".join(cell.split()) for cell in cells)
         if any(trimmed):
             yield Row(reader.line_num, trimmed)
@@ -69,9 +77,20 @@ def _fit(text: str, separator: str) -> int:
     return sum(len(row.cells) > 1 for row in islice(_rows(text, separator), SAMPLED_ROWS))
 
 
-def _usual_width(rows: Sequence[Row]) -> int:
+def _header_place(rows: Sequence[Row]) -> int:
+    """The first row that is as wide as most. A title is narrower."""
     widths = Counter(row.width for row in rows if row.width > 1)
-    return widths.most_common(1)[0][0] if widths else 1
+    usual = max(widths, key=lambda width: (widths[width], width), default=1)
+    place = next(place for place, row in enumerate(rows) if row.width >= usual)
+    # Figures there, right under a row of words, are data that has outgrown its header.
+    above, row = rows[max(place - 1, 0)], rows[place]
+    if above.width > 1 and above.line == row.line - 1 and _has_figure(row) and not _has_figure(above):
+        return place - 1 if len(above.cells) < len(row.cells) else place
+    return place
+
+
+def _has_figure(row: Row) -> bool:
+    return any(re.fullmatch(r"[\d., ]+", cell) for cell in row.cells)
 
 
 def _fitted(name: str, row: Row, header: Row) -> Row:

@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+from tests.support.scripted_server import error
+
 ROW_HEIGHT = 33
 COLUMNS = {"name": 100, "weight": 680}  # pixels from the table's left
 
@@ -38,7 +40,7 @@ def test_bad_input_names_its_field_and_nothing_typed_is_lost_on_the_way_to_a_run
     expect(page.get_by_text('criteria: duplicate name "price".')).to_be_visible()
     type_in_criteria(page, 2, "name", "Search")
     page.get_by_text("keep things as they are").click()
-    page.get_by_text("How widely to search").click()
+    page.get_by_text("Search, judging and budget").click()
     page.get_by_label("Breadth").fill("2")
     page.get_by_label("Keep", exact=True).fill("")
     page.get_by_role("link", name="Change the model").click()
@@ -69,3 +71,73 @@ def test_one_click_fills_in_the_example_and_a_negative_weight_is_named(app, page
     type_in_criteria(page, 1, "weight", "-2")
     page.get_by_role("button", name="Start").click()
     expect(page.get_by_text('criteria, "Cost", weight: must be at least 0.')).to_be_visible()
+
+
+def started_brief(app, page):
+    page.get_by_role("button", name="Start").click()
+    page.wait_for_url("**/explore?id=*")
+    return app.library.open(page.url.partition("id=")[2]).tree.brief
+
+
+def test_suggestions_join_typed_rows_and_evidence_outlasts_a_visit_elsewhere(app, page, model):
+    names = ["price", "Search", "![x](http://127.0.0.1:1/x.png)", "Uptime", "Fun"]
+    answer = {"criteria": [{"name": name, "meaning": "It is good."} for name in names]}
+    suggest = page.get_by_role("button", name="Suggest criteria")
+    page.goto(app.url)
+    suggest.click()
+    expect(page.get_by_text("Describe the problem first")).to_be_visible()
+    page.get_by_label("What do you need to decide?").fill("Pick a chat tool.")
+    model.script = lambda request: error(401, "Incorrect API key")
+    suggest.click()
+    expect(page.get_by_role("alert")).to_contain_text("key")
+
+    model.script, model.delay = lambda request: answer if request.schema_name == "Criteria" else None, 2
+    suggest.click()
+    expect(page.get_by_text("Reading the problem")).to_be_visible()
+    type_in_criteria(page, 0, "name", "Price")
+    expect(page.get_by_text("x.png")).to_be_visible()
+    page.keyboard.press("Enter")  # the cell stayed open while the answer arrived
+    model.delay = 0
+    expect(page.get_by_text("price ·")).to_have_count(0)
+    page.get_by_text("Fun ·").click()
+    page.get_by_role("button", name="Use these").click()
+
+    page.get_by_text("Add evidence").click()
+    page.get_by_label("Paste notes").fill("Zulip has good search.")
+    page.get_by_label("Paste notes").blur()
+    files = {"prices.csv": b"Prices\n\nTool;Price\nZulip;6,5\n", "broken.pdf": b"%PDF-1.7 cut off"}
+    page.locator("input[type=file]").set_input_files(
+        [{"name": name, "mimeType": "", "buffer": data} for name, data in files.items()]
+    )
+    expect(page.get_by_text("broken.pdf is damaged")).to_be_visible()
+    expect(page.get_by_text("Evidence: Pasted notes, prices.csv")).to_be_visible()
+    page.get_by_role("link", name="Change the model").click()
+    expect(suggest).to_have_count(0)
+    page.get_by_role("link", name="New decision").click()
+
+    page.get_by_text("Search, judging and budget").click()
+    page.get_by_role("tab", name="Budget").click()
+    page.get_by_label("Most calls").fill("3")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("The budget allows only 3 calls")).to_be_visible()
+    brief = started_brief(app, page)
+    assert [(c.name, c.meaning) for c in brief.criteria] == [
+        ("Price", ""),
+        *((name, "It is good") for name in names[1:4]),
+    ]
+    assert [d.text for d in brief.evidence] == ["Zulip has good search.", "Prices\n\nTool: Zulip; Price: 6,5"]
+    assert brief.max_calls == 3
+
+
+def test_reasoning_has_its_own_defaults_and_leaves_the_decision_as_it_was(app, page):
+    page.goto(app.url)
+    page.get_by_role("button", name="Fill in an example").click()
+    expect(page.get_by_text("Expect about")).to_be_visible()
+    page.get_by_text("Reason through a question").click()
+    expect(page.get_by_text("scores each path 1–10")).to_be_visible()
+    expect(page.get_by_label("What is the question?")).not_to_be_empty()
+    brief = started_brief(app, page)
+    assert (brief.kind, brief.criteria, brief.breadth, brief.threshold) == ("reasoning", (), 3, 5)
+    page.get_by_role("link", name="New decision").click()
+    page.get_by_text("Choose between options").click()
+    expect(page.get_by_test_id("glide-cell-1-1").first).to_have_text("Cost")

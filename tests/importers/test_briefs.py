@@ -1,7 +1,9 @@
+import re
+
 import pytest
 
 from core.importers.briefs import EXAMPLES, MAX_BYTES, brief_to_toml, read_brief
-from core.tree.brief import Brief
+from core.tree.brief import Brief, Criterion, Option
 from core.tree.errors import InputError
 from tests.support.trees import reminder_brief
 
@@ -39,6 +41,11 @@ def test_a_file_saved_by_notepad_reads_the_same(tmp_path):
         (f'problem = "x"\nbredth = 3\n{CRITERION}', 'did you mean "breadth"'),
         (f'problem = "x"\n{CRITERION}weight = "high"', '"Cost", weight: must be a number'),
         ('\nproblem = "café"'.encode("cp1252"), "line 2: this is not UTF-8"),
+        ('[[evidence]]\nfile = "gone.md"', r"gone\.md cannot be read"),
+        ('[[evidence]]\nfile = "../notes.md"', "outside the brief's folder"),
+        ('[[evidence]]\nfile = "a.md"\ntext = "b"', "not both"),
+        ('[[evidence]]\nfiel = "a.md"', 'needs a "file"'),
+        ('[evidence]\nfile = "a.md"', "two brackets"),
         pytest.param("a = " + "[" * 5000, "nested|recursion", id="deep"),
         pytest.param("#" * (MAX_BYTES + 1), "limit of 2 MB", id="large"),
     ],
@@ -65,6 +72,7 @@ def test_a_missing_file_is_named(tmp_path):
             criteria=[{"name": "Cost a.b", "weight": 0.5, "minimum": 0, "unit": "₹", "worst": 9, "best": 0}],
             options=[{"name": "Calls", "scores": {"Cost a.b": 0}}, {"name": "Post", "description": "Slow"}],
             breadth=0,
+            evidence=[{"name": "Notes", "text": "One.\n\nTwo."}],
         ),
         Brief.parse({"kind": "reasoning", "problem": "Why?"}),
         Brief.parse({"kind": "reasoning", "problem": "Why?", "scale": (1, 5), "children": 1}),
@@ -77,3 +85,20 @@ def test_a_written_brief_reads_back_the_same(tmp_path, brief):
 def test_a_cleared_threshold_does_not_come_back_as_the_default(tmp_path):
     brief = Brief.parse({"kind": "reasoning", "problem": "Why?", "threshold": None})
     assert read(tmp_path, brief_to_toml(brief)).threshold == brief.scale[0]
+
+
+REFERENCE = (EXAMPLES.parent / "docs" / "brief.md").read_text("utf-8")
+
+
+def test_the_documented_example_reads_with_its_evidence_file(tmp_path):
+    blocks = dict(re.findall(r"```(toml|csv)\n(.*?)```", REFERENCE, re.DOTALL))
+    (tmp_path / "prices.csv").write_text(blocks["csv"], "utf-8")
+    brief = read(tmp_path, blocks["toml"])
+    assert [document.name for document in brief.evidence] == ["prices.csv", "Survey"]
+    assert brief.evidence[0].text.startswith("Channel: SMS; Cost a month: 4200\n\n")
+    assert brief.criteria[1].score_of(brief.options[0].scores["Cost"], brief.scale) == 3
+
+
+def test_every_key_is_documented():
+    keys = {*Brief.model_fields, *Criterion.model_fields, *Option.model_fields}
+    assert keys <= set(re.findall(r"^\| `(\w+)`", REFERENCE, re.MULTILINE))

@@ -1,0 +1,63 @@
+"""An editable table whose rows outlast a change of its columns and a visit to another page."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+Rows = list[dict[str, Any]]
+
+_NOT_SHOWN: tuple[str, Rows] = ("no editor", [])
+
+
+@dataclass(frozen=True)
+class LastingTable:
+    """Streamlit's editor keeps only changes to the rows it was given, and forgets them when replaced."""
+
+    name: str
+    blank: Rows
+
+    @property
+    def rows(self) -> Rows:
+        """As last edited, even before the table is drawn."""
+        state = st.session_state
+        editor, given = state.get(f"{self.name}_shown", _NOT_SHOWN)
+        if editor not in state:
+            return list(state.get(self.name) or self.blank)
+        changes = state[editor]
+        edited = {int(place): cells for place, cells in changes["edited_rows"].items()}
+        kept = [place for place in range(len(given)) if place not in changes["deleted_rows"]]
+        return [*({**given[place], **edited.get(place, {})} for place in kept), *changes["added_rows"]]
+
+    def fill(self, rows: Rows) -> None:
+        st.session_state[self.name] = rows
+        st.session_state.pop(f"{self.name}_shown", None)
+
+    def show(self, columns: dict[str, Any]) -> None:
+        state, rows = st.session_state, self.rows
+        editor, given = state.get(f"{self.name}_shown", _NOT_SHOWN)
+        if editor not in state or columns != state[f"{self.name}_columns"]:
+            state[f"{self.name}_editors"] = count = state.get(f"{self.name}_editors", 0) + 1
+            editor, given = f"{self.name}_editor_{count}", rows
+        state.update(
+            {self.name: rows, f"{self.name}_shown": (editor, given), f"{self.name}_columns": columns}
+        )
+        types = {
+            name: "Float64" if column["type_config"]["type"] == "number" else "string"
+            for name, column in columns.items()
+        }
+        st.data_editor(
+            pd.DataFrame(given, columns=list(columns)).astype(types),
+            key=editor,
+            column_config=columns,
+            num_rows="dynamic",
+            hide_index=True,
+            placeholder="",
+        )
+
+
+def typed_in(row: dict[str, Any]) -> dict[str, Any]:
+    """The cells that hold anything."""
+    trimmed = {column: cell.strip() if isinstance(cell, str) else cell for column, cell in row.items()}
+    return {column: cell for column, cell in trimmed.items() if cell not in ("", None)}

@@ -1,0 +1,125 @@
+"""The Frame page's folded settings. Each kind of problem keeps its own, starting from its own defaults."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from core.importers.briefs import defaults_of
+from core.tree.brief import Brief
+
+
+@dataclass(frozen=True)
+class Setting:
+    label: str
+    explanation: str
+    step: float = 1
+    choices: dict[str, str] | None = None
+
+
+_SEARCH = {
+    "breadth": Setting("Breadth", "How many approaches the model proposes. 0 compares only your own."),
+    "depth": Setting(
+        "Depth", "1 stops at approaches, 2 adds a plan for each survivor, more refines the plans."
+    ),
+    "children": Setting("Children", "How many branches grow from each survivor."),
+    "keep": Setting("Keep", "How many of the best survive at each depth. Leave it empty to keep all."),
+    "margin": Setting(
+        "Margin", "Totals this close to the best survive too: they are too close to call.", 0.05
+    ),
+    "threshold": Setting("Threshold", "Optional. A total under this is pruned.", 0.1),
+    "search": Setting(
+        "Search",
+        "Beam develops all the survivors, a depth at a time. Depth-first follows the best branch, and goes "
+        "back when it fails.",
+        choices={"beam": "Beam", "depth-first": "Depth-first"},
+    ),
+    "combine": Setting("Combine", "Also try a hybrid of the top two, and see whether it beats them."),
+}
+_REASONING_SEARCH = {field: setting for field, setting in _SEARCH.items() if field != "combine"} | {
+    "breadth": Setting("Breadth", "How many first thoughts the model proposes."),
+    "depth": Setting("Depth", "The most thoughts in one path."),
+}
+_JUDGING = {
+    "judging": Setting(
+        "Judging",
+        "Separate scores each branch on its own. Comparative ranks those at one depth against each other.",
+        choices={"separate": "Separate", "comparative": "Comparative"},
+    ),
+    "samples": Setting(
+        "Samples", "How many judgements to average for a score. More show how much they vary."
+    ),
+    "lowest": Setting("Lowest score", "The bottom of the scale.", 1.0),
+    "highest": Setting("Highest score", "The top of the scale.", 1.0),
+}
+_BUDGET = {
+    "max_calls": Setting("Most calls", "Requests to the model, retries included.", 50),
+    "max_tokens": Setting(
+        "Most tokens", "Text read and written. A token is about three quarters of a word.", 50_000
+    ),
+    "max_minutes": Setting("Most minutes", "Counted from when the model is ready.", 5.0),
+}
+_RELATIVE_SCORES = (
+    "Comparative scores say who beats whom, not how good anyone is. The last of several good options gets a "
+    "low score, so a minimum or a threshold can prune it; the best of several bad ones passes. For a real "
+    "must-have, judge separately or give a measured criterion a hard limit."
+)
+
+
+def fill_settings(brief: Brief) -> None:
+    st.session_state[f"frame_{brief.kind}_filled"] = brief
+    for field, value in _values(brief).items():
+        st.session_state[f"frame_{brief.kind}_{field}"] = value
+
+
+def scale_in_words(kind: str) -> str:
+    ends = (_current(kind, end) for end in ("lowest", "highest"))
+    return "–".join("?" if end is None else f"{end:g}" for end in ends)
+
+
+def search_settings(kind: str) -> dict[str, Any]:
+    with st.expander("Search, judging and budget"):
+        search, judging, budget = st.tabs(["How widely to search", "How to judge", "Budget"])
+        with search:
+            fields = _inputs(kind, _REASONING_SEARCH if kind == "reasoning" else _SEARCH)
+        with judging:
+            fields |= _inputs(kind, _JUDGING)
+            if fields["judging"] == "comparative":
+                st.info(_RELATIVE_SCORES)
+        with budget:
+            st.caption("The run stops at the first limit that it reaches, and keeps what it has found.")
+            fields |= _inputs(kind, _BUDGET)
+    fields["scale"] = (fields.pop("lowest"), fields.pop("highest"))
+    # Settings with no field here are carried over from the brief that filled the form.
+    filled = st.session_state.get(f"frame_{kind}_filled") or defaults_of(kind)
+    return dict(filled.model_dump(exclude={"kind", "problem", "criteria", "options", "evidence"})) | fields
+
+
+def _inputs(kind: str, settings: dict[str, Setting]) -> dict[str, Any]:
+    return {field: _input(kind, field, setting) for field, setting in settings.items()}
+
+
+def _input(kind: str, field: str, setting: Setting) -> Any:
+    key = f"frame_{kind}_{field}"
+    value = st.session_state.setdefault(key, _current(kind, field))
+    box, words = st.columns([1, 3], vertical_alignment="bottom")
+    words.caption(setting.explanation)
+    if choices := setting.choices:
+        return box.selectbox(
+            setting.label, list(choices), format_func=choices.__getitem__, key=key, persist_state="session"
+        )
+    if isinstance(value, bool):
+        return box.checkbox(setting.label, key=key, persist_state="session")
+    style = "%.10g" if isinstance(setting.step, float) else "%d"
+    return box.number_input(
+        setting.label, value=None, step=setting.step, format=style, key=key, persist_state="session"
+    )
+
+
+def _current(kind: str, field: str) -> Any:
+    return st.session_state.get(f"frame_{kind}_{field}", _values(defaults_of(kind))[field])
+
+
+def _values(brief: Brief) -> dict[str, Any]:
+    values = {**dict(brief), "lowest": brief.scale[0], "highest": brief.scale[1]}
+    return {field: values[field] for field in _SEARCH | _JUDGING | _BUDGET}
