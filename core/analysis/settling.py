@@ -8,9 +8,9 @@ from ..tree.tree import Tree
 from .chances import draws_of, wins
 from .uncertainty import beliefs_of
 
-SURE_ENOUGH = 0.85
+SURE_ENOUGH = 0.8
 MOST_JUDGEMENTS = 12  # of one score
-ROUND = 4
+ROUND = 3
 LEAST_INFLUENCE = 0.03  # under this, a score's bearing on the result is lost in the sampling noise
 
 
@@ -38,4 +38,4 @@ def next_to_judge(tree: Tree, settings: Settings, score_error: float) -> list[tu
 
 def allowance(tree: Tree) -> int:
     """The most extra judgements that one request may spend. Most stop far short of it."""
-    return min(4 * int(np.count_nonzero(beliefs_of(tree).judgements)), 120)
+    return min(4 * int(np.count_nonzero(beliefs_of(tree).judgements)), 90)
