@@ -117,11 +117,11 @@ def _terms(text: str) -> list[str]:
     from bm25s.stopwords import STOPWORDS_EN_PLUS
 
     words = re.findall(r"[^\s!-/:-@\[-`{-~‘’“”–—]+", text.casefold())
-    return [_stem(word) for word in words if word not in STOPWORDS_EN_PLUS]
+    return [stem(word) for word in words if word not in STOPWORDS_EN_PLUS]
 
 
 @lru_cache(maxsize=100_000)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     import Stemmer
 
     # A stemmer must not be shared between threads.

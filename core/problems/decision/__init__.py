@@ -6,6 +6,7 @@ from ...tree.brief import Brief
 from ...tree.ranking import Ranking
 from ...tree.tree import Branch, Tree
 from ..kind import Expansion, Job, Worker, branches_by_depth
+from .duplicates import awaits_screening, screening_calls, screening_job
 from .judging import JudgedByModel, calls_per_score, judging_jobs
 from .proposing import propose
 from .recommending import recommending_job
@@ -17,6 +18,10 @@ class Decision(JudgedByModel):
         await propose(expansion, worker, self.small_model)
 
     def jobs_for(self, tree: Tree, branch: Branch) -> Iterable[Job]:
+        if awaits_screening(tree, branch):
+            # A hosted model writes meanwhile, so that nothing waits. The built-in one has no time to waste.
+            writing = () if self.small_model else writing_jobs(tree, branch, self.small_model)
+            return [screening_job(tree, branch, self.small_model), *writing]
         return list(writing_jobs(tree, branch, self.small_model)) or judging_jobs(
             tree, branch, self.small_model
         )
@@ -30,8 +35,10 @@ class Decision(JudgedByModel):
         approaches, *deeper = branches_by_depth(brief)
         typed = sum(len(option.scores) for option in brief.options)
         calls = bool(brief.breadth) + brief.breadth + approaches * judging - typed * per_score
+        calls += screening_calls(len(brief.options), brief.breadth, self.small_model)
         for depth, branches in enumerate(deeper, 2):
             naming = 0 if depth == 2 and brief.children == 1 else branches // brief.children + branches
+            calls += branches // brief.children * screening_calls(0, brief.children, self.small_model)
             calls += naming + branches * (len(SECTIONS) + judging)
         hybrid = 1 + judging + len(SECTIONS) * (brief.depth > 1)
         return calls + brief.combine * hybrid + 1

@@ -14,6 +14,7 @@ from ..kind import Job, Stage, Worker, all_finished
 from ..shapes import exactly, shape
 from .cells import Cell
 from .context import in_full, meaning, prompt
+from .duplicates import awaits_screening
 from .writing import writing_jobs
 
 MOST_RIVALS = len(ascii_uppercase)
@@ -45,7 +46,7 @@ def _level(tree: Tree, depth: int) -> tuple[Branch, ...] | None:
         if branch.depth != depth or branch.rejected or branch.mark == "pruned":
             continue
         unwritten = [] if branch.role in ("step", "answer") else list(writing_jobs(tree, branch, False))
-        if any(job.key not in tree.failures for job in unwritten):
+        if awaits_screening(tree, branch) or any(job.key not in tree.failures for job in unwritten):
             return None
         level += [] if unwritten else [branch]
     return tuple(level)

@@ -11,6 +11,7 @@ from ..evidence import passages_about, quoted
 from ..kind import Expansion, Worker
 from ..shapes import exactly, shape, words
 from .context import checked, in_full, meaning, prompt, summary
+from .duplicates import NAMED_BY, likeness
 
 # A small model repeats itself, so it names a few extra and code takes the least alike.
 SPARE_NAMES = 3
@@ -75,11 +76,14 @@ async def _name_several(expansion: Expansion, worker: Worker, small_model: bool)
             is_new = name.casefold() not in (other.casefold() for other in taken + added)
             if name and is_new and len(added) < expansion.count:
                 added.append(name)
-                worker.emit(expansion.proposal(name, _role(expansion)))
+                worker.emit(expansion.proposal(name, _role(expansion), data={NAMED_BY: expansion.key}))
+
+    def overlap(name: str) -> float:
+        return max((likeness(name, other) for other in taken + added), default=0) if small_model else 0
 
     def add_distinct(partial: dict[str, Any]) -> None:
         for name in partial.get("approaches", []):
-            if not small_model or not _shared_words(name, taken + added, tree.brief.problem):
+            if not overlap(name):
                 add([name])
 
     reply = await worker.ask(
@@ -87,8 +91,12 @@ async def _name_several(expansion: Expansion, worker: Worker, small_model: bool)
         shape("Names", approaches=exactly(asked, words(3, "a short name"))),
         on_partial=add_distinct,
     )
-    add(sorted(reply.approaches, key=lambda name: small_model and _shared_words(name, taken + added, "")))
-    if not added:
+    spare = list(reply.approaches)
+    while spare:
+        spare.sort(key=overlap)
+        add([spare.pop(0)])
+    # Finding no replacement for a near-duplicate is no fault: there may be no other answer.
+    if not added and not expansion.attempt:
         raise CallFailed("The model named nothing new.")
 
 
@@ -149,14 +157,3 @@ def _as_name(text: str) -> str:
     name = name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1].rsplit(" ", 1)[0] + "…"
     # "iOS app" keeps its case.
     return name[:1].upper() + name[1:] if name.split(" ")[0].islower() else name
-
-
-def _shared_words(name: str, others: list[str], ignored: str) -> int:
-    return len(_stems(name) & _stems(" ".join(others)) - _stems(ignored) - _FILLER)
-
-
-def _stems(text: str) -> set[str]:
-    return {word[:5] for word in re.findall(r"\w{3,}", text.casefold())}
-
-
-_FILLER = _stems("and the for with use using based system service notifications power tool app solution")
