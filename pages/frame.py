@@ -16,6 +16,9 @@ from pages.widgets.brief_form import brief_fields, prefill
 from pages.widgets.navigation import go_to, link_to
 from pages.widgets.text import plain
 
+# Start, and what a run will cost, stay in sight while the settings far below are changed.
+_STAY_IN_SIGHT = "<style>div:has(> .st-key-frame_start) { position: sticky; top: 4.5rem; }</style>"
+
 
 def page() -> None:
     _introduction()
@@ -23,8 +26,9 @@ def page() -> None:
     with form:
         fields = brief_fields()
     with side:
+        st.html(_STAY_IN_SIGHT)
         _example()
-        with st.container(border=True):
+        with st.container(border=True, key="frame_start"):
             service = _model()
             _start(fields, service)
 

@@ -67,12 +67,9 @@ def _problem(kind: str) -> str:
 
 def _decision(scale: str) -> dict[str, Rows]:
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(
-            "**What matters?** :gray[Click a cell and type; the last row adds another.]",
-            help="Set criteria before options, so that no favourite shapes them.",
-            width="stretch",
-        )
+        st.markdown("**What matters?**", help="Set criteria first, so that no favourite option shapes them.")
         suggest_button()
+        st.markdown(":gray[or click a cell and type. The last row adds another.]")
     with st.container():  # always there, so that the table keeps its place and an open cell stays open
         suggestions()
     with st.container():
@@ -104,6 +101,6 @@ def _evidence() -> list[Document]:
             for place, document in enumerate(kept):
                 with st.container(horizontal=True, vertical_alignment="center"):
                     st.markdown(f"{plain(document.name)} :gray[· {len(document.text):,} characters]")
-                    st.button("Remove", f"{key}_remove_{place}", on_click=kept.pop, args=(place,))
+                    st.button("Remove", f"{key}_remove_{place}", on_click=kept.__delitem__, args=(place,))
         state["frame_evidence_new"] = new = evidence_input(key)
     return kept + [document for document in new if document not in kept]

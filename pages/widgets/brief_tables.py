@@ -20,10 +20,10 @@ _OPTIONS = LastingTable("frame_options", blank=[{}] * 2)
 _SCORE = "score on "
 _MEASURED_COLUMNS = {
     "unit": TextColumn("Unit", width=85, help=HELP["unit"]),
-    "better": SelectboxColumn("Better is", width=75, options=DIRECTIONS, help=HELP["better"]),
+    "better": SelectboxColumn("Better is", width=80, options=DIRECTIONS, help=HELP["better"]),
     "worst": NumberColumn("Worst", width=65, help=HELP["worst"]),
     "best": NumberColumn("Best", width=60, help=HELP["best"]),
-    "limit": NumberColumn("Hard limit", width=80, help=HELP["limit"]),
+    "limit": NumberColumn("Hard limit", width=90, help=HELP["limit"]),
 }
 
 
@@ -63,10 +63,12 @@ def criteria_table(scale: str) -> Rows:
     columns = {
         "name": TextColumn("Criterion", width=110 if measuring else 130),
         "meaning": TextColumn(
-            "Meaning: what good looks like", width=200 if measuring else 380, help=HELP["meaning"]
+            "Meaning" if measuring else "Meaning: what good looks like",
+            width=160 if measuring else 380,
+            help=HELP["meaning"],
         ),
         "weight": NumberColumn("Weight", width=70, default=_NEW_WEIGHT, help=HELP["weight"]),
-        "minimum": NumberColumn(f"Minimum ({scale})", width=110, help=HELP["minimum"]),
+        "minimum": NumberColumn(f"Minimum ({scale})", width=120, help=HELP["minimum"]),
     }
     _CRITERIA.show(columns | _MEASURED_COLUMNS if measuring else columns)
     st.checkbox(
@@ -93,7 +95,7 @@ def status_quo_option() -> Rows:
 def options_table(criteria: Rows, scale: str) -> Rows:
     _follow_renamed_criteria()
     scored = {_SCORE + row["name"]: row for row in criteria if row["name"]}
-    columns = {"name": TextColumn("Option", width=160), "description": TextColumn("Description", width=280)}
+    columns = {"name": TextColumn("Option", width=160), "description": TextColumn("Description", width=240)}
     with st.expander("Add options of your own"):
         st.caption("Type a score or a quantity where you know it; the model judges the cells left empty.")
         _OPTIONS.show(columns | {column: _score_column(row, scale) for column, row in scored.items()})
