@@ -121,11 +121,9 @@ def change_criterion(exploration: Exploration, name: str | None, criterion: Crit
     if not tree.brief.criteria:
         raise InputError(f'A "{tree.brief.kind}" problem has no criteria to change.')
     old = _criterion(tree, name) if name else None
-    if criterion == old:
+    if criterion == (old and tree.settings.applied_to(old)):
         return
-    kept = [
-        c.model_copy(update={"weight": tree.settings.weights[c.name]}) for c in tree.criteria if c is not old
-    ]
+    kept = [tree.settings.applied_to(other) for other in tree.criteria if other is not old]
     criteria = [c.model_dump() for c in [*kept, criterion] if c]
     Brief.parse({"problem": tree.brief.problem, "scale": tree.brief.scale, "criteria": criteria})
     _ask(exploration, e.CriterionChanged(name=name, criterion=criterion))
@@ -157,6 +155,11 @@ def settle_close_calls(exploration: Exploration) -> None:
 def save_weights(exploration: Exploration, name: str, weights: Mapping[str, float] | None) -> None:
     """Keeps a named set of weights; None deletes it."""
     exploration.append(_event(e.WeightsSaved, name=name, weights=weights))
+
+
+def record_decision(exploration: Exploration, branch: str, why: str = "") -> None:
+    _branches(exploration.tree, [branch])
+    exploration.append(_event(e.Decided, branch=branch, why=why))
 
 
 def undo(exploration: Exploration, act: int | None = None) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from . import events as e
 from .brief import Criterion
 from .settings import Settings
-from .tree import Act, Branch, Score, Tree
+from .tree import Act, Branch, Decision, Score, Tree
 
 _MARKS = {"pinned": "Pinned", "pruned": "Pruned", None: "Cleared the pin or pruning of"}
 _REQUESTS = {
@@ -36,6 +36,9 @@ def apply_act(tree: Tree, entry: e.Entry) -> None:
             summary = _request(tree, event, entry.number)
         case e.CriterionChanged():
             summary = _change_criterion(tree, event, entry.number)
+        case e.Decided() if event.branch in tree.branches:
+            tree.decision = Decision(event.branch, event.why, entry.at, entry.number)
+            summary = f"Decided on {tree.branches[event.branch].name}"
         case e.EvidenceAdded():
             summary = _add_evidence(tree, event, entry.number)
     if summary:
@@ -115,8 +118,8 @@ def _change_criterion(tree: Tree, event: e.CriterionChanged, number: int) -> str
     if old and new:
         for name, weights in tree.weight_sets.items():
             tree.weight_sets[name] = {new.name if key == old.name else key: w for key, w in weights.items()}
-    tree.settings = _carry_settings(tree, tree.settings, old, new)
-    tree.starting_settings = _carry_settings(tree, tree.starting_settings, old, new)
+    tree.settings = _carry_settings(tree, tree.settings, new)
+    tree.starting_settings = _carry_settings(tree, tree.starting_settings, new)
     return summary
 
 
@@ -139,14 +142,7 @@ def _carry_scores(tree: Tree, branch: Branch, old: Criterion, new: Criterion | N
     return replace(branch, scores=scores)
 
 
-def _carry_settings(tree: Tree, settings: Settings, old: Criterion | None, new: Criterion | None) -> Settings:
-    """The sliders stay where they were, unless the change itself set a new weight or minimum."""
-    if old and new:
-        weight = settings.weights[old.name] if new.weight == old.weight else new.weight
-        minimum = settings.minimums.get(old.name) if new.minimum == old.minimum else new.minimum
-        minimums = {name: value for name, value in settings.minimums.items() if name != new.name}
-        settings = settings.changed(
-            weights={**settings.weights, new.name: weight},
-            minimums=minimums if minimum is None else {**minimums, new.name: minimum},
-        )
-    return settings.fitted_to(tree.criteria)
+def _carry_settings(tree: Tree, settings: Settings, new: Criterion | None) -> Settings:
+    """The changed criterion's sliders start where it says; the others stay."""
+    others = tuple(criterion for criterion in tree.criteria if criterion is not new)
+    return settings.fitted_to(others).fitted_to(tree.criteria)

@@ -217,6 +217,19 @@ class WeightsSaved(_Event):
     weights: dict[str, Annotated[Number, Field(ge=0)]] | None
 
 
+class Retitled(_Event):
+    type: Literal["retitled"] = "retitled"
+    title: Name
+
+
+class Decided(_Event):
+    """The choice actually made, which need not be the leader."""
+
+    type: Literal["decided"] = "decided"
+    branch: str
+    why: Text = ""
+
+
 class Undone(_Event):
     type: Literal["undone"] = "undone"
     act: int
@@ -247,6 +260,8 @@ Event = Annotated[
     | CriterionChanged
     | EvidenceAdded
     | WeightsSaved
+    | Retitled
+    | Decided
     | Undone,
     Field(discriminator="type"),
 ]

@@ -81,6 +81,8 @@ def _apply(tree: Tree, entry: e.Entry) -> None:
             tree.weight_sets.pop(event.name, None)
             if event.weights is not None:
                 tree.weight_sets[event.name] = event.weights
+        case e.Retitled():
+            tree.given_title = event.title
         case e.RunStarted():
             tree.runs.append(Run(event.model, event.small_model, entry.at))
             if event.afresh:

@@ -29,6 +29,11 @@ class Settings(Form):
     def changed(self, **changes: object) -> Self:
         return self.parse({**dict(self), **changes})
 
+    def applied_to(self, criterion: Criterion) -> Criterion:
+        """The criterion with the weight and minimum that its sliders show."""
+        name = criterion.name
+        return criterion.model_copy(update={"weight": self.weights[name], "minimum": self.minimums.get(name)})
+
     def fitted_to(self, criteria: tuple[Criterion, ...]) -> Self:
         """The same positions for exactly these criteria; a new one starts where it says."""
         weights = {c.name: self.weights.get(c.name, c.weight) for c in criteria}

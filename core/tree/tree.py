@@ -122,6 +122,14 @@ class Act:
     changes_criteria: bool = False
 
 
+@dataclass(frozen=True, slots=True)
+class Decision:
+    branch: str
+    why: str
+    at: datetime
+    act: int  # undoing it withdraws the decision
+
+
 @dataclass(eq=False)
 class Tree:
     brief: Brief
@@ -143,9 +151,13 @@ class Tree:
     runs: list[Run] = field(default_factory=list)
     usage: Usage = Usage()
     recommendation: Recommended | None = None
+    decision: Decision | None = None
+    given_title: str = ""
 
     @property
     def title(self) -> str:
+        if self.given_title:
+            return self.given_title
         problem = " ".join(self.brief.problem.split())
         return problem if len(problem) <= 90 else problem[:89].rsplit(" ", 1)[0] + "…"
 

@@ -7,7 +7,6 @@ from core.search import steering
 from core.store.exploration import Exploration
 from core.tree.brief import Criterion
 from core.tree.errors import InputError
-from core.tree.events import SettingsChanged
 from core.tree.tree import Act, Tree
 
 from .acting import acting, announce, open_dialog
@@ -84,12 +83,7 @@ def _criteria_form(exploration: Exploration) -> None:
     names = [criterion.name for criterion in tree.criteria]
     name = st.selectbox("Add one, or choose one to change", names, index=None, placeholder="A new criterion")
     saved = tree.criterion(name) if name else None
-    shown = saved and saved.model_copy(
-        update={
-            "weight": tree.settings.weights[saved.name],
-            "minimum": tree.settings.minimums.get(saved.name),
-        }
-    )
+    shown = saved and tree.settings.applied_to(saved)
     fields = criterion_fields(f"criterion-{name or ''}", shown, tree.brief.scale)
     st.caption("Only this criterion is scored again. The report says that it changed after you saw options.")
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -98,24 +92,7 @@ def _criteria_form(exploration: Exploration) -> None:
         # Beside the buttons, because under this long form a refusal would be out of sight.
         if save or remove:
             with acting():
-                wanted = Criterion.parse(fields) if save else None
-                if wanted != shown:
-                    steering.change_criterion(exploration, name, wanted)
-                    _move_sliders(exploration, wanted)
-
-
-def _move_sliders(exploration: Exploration, criterion: Criterion | None) -> None:
-    """Typing the brief's own weight or minimum again changes no criterion, but its slider must follow."""
-    if not criterion:
-        return
-    now = exploration.tree.settings
-    minimums = {**now.minimums, criterion.name: criterion.minimum}
-    wanted = now.changed(
-        weights={**now.weights, criterion.name: criterion.weight},
-        minimums={name: minimum for name, minimum in minimums.items() if minimum is not None},
-    )
-    if wanted != now:
-        exploration.append(SettingsChanged(settings=wanted))
+                steering.change_criterion(exploration, name, Criterion.parse(fields) if save else None)
 
 
 def _evidence_form(exploration: Exploration) -> None:
