@@ -29,6 +29,8 @@ def parser() -> ArgumentParser:
     resume = command("resume", "explore:resume", "finish an interrupted exploration", calls_model=True)
     resume.add_argument("id", metavar="ID")
 
+    _table_arguments(command("rank", "rank:rank_table", "rank a decision matrix, with no model"))
+
     command("list", "library:list_saved", "list saved explorations, newest first")
 
     report = command("report", "library:write_report", "write a report under the saved sliders")
@@ -40,6 +42,24 @@ def parser() -> ArgumentParser:
     check = command("check-judge", "quality:check_judge", "measure how well the current model judges")
     check.add_argument("--quick", action="store_true", help="use a third of the decisions")
     return root
+
+
+def _table_arguments(rank: ArgumentParser) -> None:
+    rank.add_argument("table", type=Path, metavar="TABLE", help="a CSV, TSV or XLSX file")
+    rank.add_argument("--any-weights", action="store_true", help="win chances over all possible weights")
+    add = rank.add_argument_group("how to read the table").add_argument
+    add("--sheet", metavar="NAME", help="default: the first sheet with a table")
+    add("--options-in", choices=("rows", "columns"))
+    add("--weights-from", metavar="NAME", help="the row or column of weights, or 'equal'")
+    add("--scale", type=float, nargs=2, metavar=("LOW", "HIGH"), help="the lowest and highest score")
+    add("--decimal", choices=("point", "comma"), help="whether 1,200 is 1200 (point) or 1.2 (comma)")
+    for flag, dest, help in (
+        ("--lower-is-better", "lower", "a criterion such as a price"),
+        ("--higher-is-better", "higher", "a criterion such as battery life"),
+        ("--as-scores", "scores", "a criterion whose numbers are scores like the rest"),
+        ("--ignore", "ignore", "a row or column to leave out"),
+    ):
+        add(flag, dest=dest, action="append", default=[], metavar="NAME", help=f"{help}; repeatable")
 
 
 def count(text: str) -> int:

@@ -12,11 +12,12 @@ from core.tree.errors import BranchwiseError
 
 from .text import plain
 
-PageName = Literal["frame", "explore", "compare", "library", "model"]
+PageName = Literal["frame", "matrix", "explore", "compare", "library", "model"]
 
 # No icons: Streamlit would fetch the open page's from Google, for the browser tab.
 _PAGES: dict[PageName, str] = {
     "frame": "New decision",
+    "matrix": "Import a table",
     "explore": "Explore",
     "compare": "Compare",
     "library": "Library",
