@@ -31,6 +31,13 @@ class Analysis:
         return {id: chance for (id, standing), chance in pairs if standing.total is not None}
 
     @cached_property
+    def likeliest(self) -> list[Branch]:
+        """The finalists and whatever else has a chance to speak of, most likely first."""
+        standings, chances = self.ranking.best_first, self.chances
+        branches = [s.branch for s in standings if s.finalist or chances.get(s.branch.id, 0) >= 0.005]
+        return sorted(branches, key=lambda branch: -chances[branch.id])
+
+    @cached_property
     def holds(self) -> dict[str, Hold]:
         return leader_holds(self.ranking)
 

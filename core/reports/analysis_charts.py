@@ -1,0 +1,123 @@
+"""Charts of how far a ranking can be trusted. Each option has its own colour."""
+
+import plotly.graph_objects as go
+
+from ..analysis.rivals import Difference
+from ..analysis.summary import Analysis, in_words
+from ..analysis.weights import total_line
+from ..tree.tree import Branch, Tree
+from .charts import _label as label
+from .colours import branch_colours
+
+MOST_BARS = 12
+MOST_LINES = 6
+
+_GREY = "#808A8F"
+_GRID = "rgba(128, 128, 128, 0.25)"
+_DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
+_FIXED = {"fixedrange": True, "automargin": True, "zeroline": False, "showgrid": False}
+_SHARES = {"range": [0, 1], "tickformat": ".0%", "dtick": 0.25}
+
+
+def chance_chart(analysis: Analysis) -> go.Figure:
+    branches, colours = analysis.likeliest[:MOST_BARS], branch_colours(analysis.ranking.tree)
+    chances = [analysis.chances[branch.id] for branch in branches]
+    figure = _bars(
+        [_name(analysis, branch) for branch in branches],
+        chances,
+        [in_words(chance, analysis.any_weights) for chance in chances],
+        [colours[branch.id] for branch in branches],
+    )
+    return figure.update_layout(xaxis=_SHARES | {"showgrid": True, "gridcolor": _GRID}, margin_r=72)
+
+
+def sensitivity_chart(analysis: Analysis, criterion: str) -> go.Figure:
+    """Needs a leader. With a single criterion there is nothing to trade, and no line."""
+    ranking, hold = analysis.ranking, analysis.holds[criterion]
+    colours, figure = branch_colours(ranking.tree), _figure(height=340)
+    leader = ranking.finalists[0].branch
+    contenders = [s.branch for s in ranking.best_first if s.finalist or s.state == "pruned"]
+    ids = dict.fromkeys(branch.id for branch in [leader, hold.below, hold.above, *contenders] if branch)
+    drawn: list[str] = []
+    for branch in (ranking.tree.branches[id] for id in list(ids)[:MOST_LINES]):
+        if not (ends := total_line(ranking, branch, criterion)):
+            continue
+        # Plans of one approach share its colour, so dashes tell them apart.
+        dash = _DASHES[drawn.count(colours[branch.id])]
+        drawn.append(colours[branch.id])
+        figure.add_scatter(
+            x=[0, 1],
+            y=ends,
+            mode="lines",
+            name=_name(analysis, branch),
+            line={"color": colours[branch.id], "width": 4 if branch is leader else 2, "dash": dash},
+            hoverinfo="skip",
+        )
+    shade = {"fillcolor": colours[leader.id], "opacity": 0.13, "line_width": 0, "layer": "below"}
+    figure.add_shape(type="rect", x0=hold.low, x1=hold.high, yref="paper", y0=0, y1=1, **shade)
+    now = {"color": _GREY, "width": 2, "dash": "dot"}
+    figure.add_shape(type="line", x0=hold.share, x1=hold.share, yref="paper", y0=0, y1=1, line=now)
+    figure.add_annotation(
+        x=hold.share, y=1, yref="paper", yanchor="bottom", text=f"now {hold.share:.0%}", showarrow=False
+    )
+    return figure.update_layout(
+        margin={"t": 26, "l": 8},
+        showlegend=True,
+        legend={"itemclick": False, "itemdoubleclick": False},
+        xaxis=_SHARES | {"title": f"Share of the weight on {label(criterion, 34, 1)}"},
+        yaxis={"title": "Total", "showgrid": True, "gridcolor": _GRID},
+    )
+
+
+def head_to_head_chart(tree: Tree, first: Branch, second: Branch, differences: list[Difference]) -> go.Figure:
+    """What the first gains points right, in its colour; what it gives up points left, in the second's."""
+    colours, points = branch_colours(tree), [difference.points for difference in differences]
+    figure = _bars(
+        [label(difference.criterion.name, 28, 2) for difference in differences],
+        points,
+        [f"{gain:+.2f}" if gain else "same" for gain in points],
+        [colours[(first if gain > 0 else second).id] for gain in points],
+    )
+    reach = 1.35 * max(map(abs, points), default=0) or 1
+    title = f"← {label(second.name, 24, 1)} is better  ·  {label(first.name, 24, 1)} is better →"
+    return figure.update_xaxes(
+        range=[-reach, reach], zeroline=True, zerolinecolor=_GREY, showticklabels=False, title=title
+    )
+
+
+def _name(analysis: Analysis, branch: Branch) -> str:
+    name = label(branch.name, 28, 2)
+    return (
+        f"<b>★ {name}</b>" if analysis.ranking.leader and analysis.ranking.leader.branch is branch else name
+    )
+
+
+def _bars(labels: list[str], values: list[float], texts: list[str], colours: list[str]) -> go.Figure:
+    places = list(range(len(labels)))  # by number, because two labels may be the same
+    figure = _figure(height=50 + 38 * len(labels)).add_bar(
+        orientation="h",
+        x=values,
+        y=places,
+        marker_color=colours,
+        text=texts,
+        textposition="outside",
+        cliponaxis=False,
+        hoverinfo="skip",
+    )
+    rows = {"range": [len(labels) - 0.5, -0.5], "tickvals": places, "ticktext": labels}
+    return figure.update_layout(bargap=0.35, yaxis=rows | {"ticks": "", "ticklabelstandoff": 8})
+
+
+def _figure(height: int) -> go.Figure:
+    return go.Figure(
+        layout={
+            "template": "none",
+            "height": height,
+            "margin": {"l": 0, "r": 8, "t": 8, "b": 8},
+            "paper_bgcolor": "rgba(0, 0, 0, 0)",
+            "plot_bgcolor": "rgba(0, 0, 0, 0)",
+            "font": {"family": "system-ui, sans-serif", "size": 13},
+            "xaxis": _FIXED,
+            "yaxis": _FIXED,
+        }
+    )
