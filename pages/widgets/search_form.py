@@ -60,7 +60,7 @@ _BUDGET = {
     "max_minutes": Setting("Most minutes", "Counted from when the model is ready.", 5.0),
 }
 _RELATIVE_SCORES = (
-    "Comparative scores say who beats whom, not how good an option is. The last of several good options gets a "
+    "Comparative scores say who beats whom, not how good each is. The last of several good options gets a "
     "low score, so a minimum or a threshold can prune it; the best of several bad ones passes. For a real "
     "must-have, judge separately or give a measured criterion a hard limit."
 )
