@@ -80,3 +80,19 @@ def test_a_judge_that_only_favours_what_comes_first_ranks_everything_equal(model
     model.script = comparing(lambda shown, column: list(shown))
     ranking = explored(model, reminder_brief(judging="comparative", depth=1))
     assert [standing.total for standing in ranking.standings.values()] == pytest.approx([3] * 4)
+
+
+def test_thrifty_judges_a_branch_and_writes_a_plan_in_one_call_each(model):
+    model.script = None
+    brief = reminder_brief(thrifty=True, breadth=2)
+    ranking = explored(model, brief)
+    assert list(ranking.leader.branch.sections) == ["Parts", "Steps", "Risks", "Verify first", "Estimate"]
+    assert all(score.reason for score in ranking.leader.branch.scores.values())
+    assert len(model.requests) == expected_calls(brief, False) == 11
+
+
+def test_thrifty_judges_one_at_a_time_when_a_joint_reply_is_unusable(model):
+    model.script = lambda request: (
+        "?" if request.schema_name == "Judgements" else worked_example_model(request)
+    )
+    assert explored(model, reminder_brief(thrifty=True, depth=1)).leader.total == pytest.approx(4)

@@ -37,7 +37,7 @@ def test_a_decision_goes_from_approaches_to_plans_to_a_recommendation(model):
         ("SMS plan", 4),
         ("Email plan", 3.9),
     ]
-    assert set(ranking.leader.branch.sections) == {"Parts", "Steps", "Risks", "Verify first"}
+    assert set(ranking.leader.branch.sections) == {"Parts", "Steps", "Risks", "Verify first", "Estimate"}
     assert all(s.reason and s.doubt for b in ranking.tree.branches.values() for s in b.scores.values())
     assert recommendation(ranking).assumption
     assert ranking.tree.usage.calls == len(model.requests) == expected_calls(ranking.tree.brief, False)

@@ -55,6 +55,7 @@ class Reply:
     probabilities: dict | None = None  # of the first token
     usage: bool | dict = True
     delay: float = 0.0
+    token_delay: float = 0.0
     break_after: int | None = None  # tokens streamed before the connection is cut
     ignore_stream: bool = False
 
@@ -245,7 +246,7 @@ class _Handler(BaseHTTPRequestHandler):
         elif reply.break_after is not None:
             self.close_connection = True
         else:
-            owner._closing.wait(owner.token_delay * len(tokens))
+            owner._closing.wait((owner.token_delay + reply.token_delay) * len(tokens))
             choice = {
                 "index": 0,
                 "message": {"role": "assistant", "content": text, **reply.extra},
@@ -261,10 +262,10 @@ class _Handler(BaseHTTPRequestHandler):
 
         self._begin(200, {"Content-Type": "text/event-stream", "Transfer-Encoding": "chunked"})
         delta({"role": "assistant", **reply.extra})
-        started = time.monotonic()
+        started, pace = time.monotonic(), self.owner.token_delay + reply.token_delay
         for count, token in enumerate(tokens[: reply.break_after], 1):
             # Paced from the start, so that the time spent waking up does not add up.
-            self.owner._closing.wait(max(0, started + count * self.owner.token_delay - time.monotonic()))
+            self.owner._closing.wait(max(0, started + count * pace - time.monotonic()))
             delta({"content": token})
         if reply.break_after is not None:
             self.close_connection = True

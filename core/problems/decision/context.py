@@ -10,7 +10,8 @@ from ..evidence import Passage
 from ..guesses import MARK, flag_guesses
 
 SYSTEM = "You are a practical expert who helps people choose between options."
-TO_VERIFY = "Verify first"
+# The judge reads neither section: one is only questions, and the other would feed it the model's own guesses.
+TO_VERIFY, ESTIMATE = "Verify first", "Estimate"
 
 # A small model keeps to the length and the subject only when it is shown how, on some other problem.
 Example = tuple[str, dict[str, str]]
@@ -40,7 +41,9 @@ def in_full(tree: Tree, branch: Branch) -> str:
         steps = " ".join(step.description or step.name for step in tree.path(branch))
         return f"{steps} {branch.name}" if branch.role == "answer" else steps
     sections = (
-        f"{title}: {' '.join(lines)}" for title, lines in branch.sections.items() if title != TO_VERIFY
+        f"{title}: {' '.join(lines)}"
+        for title, lines in branch.sections.items()
+        if title not in (TO_VERIFY, ESTIMATE)
     )
     return "\n".join([summary(branch), *sections]).replace(f" {MARK}", "")
 

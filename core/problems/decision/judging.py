@@ -6,18 +6,29 @@ from typing import Any
 
 from ...models.calls import CallFailed
 from ...tree.brief import Brief
-from ...tree.events import Judged
+from ...tree.events import Event, Expanded, Explained, Judged
 from ...tree.tree import Branch, Tree
 from ..kind import Job, Kind, Stage, Worker
-from ..shapes import QUANTITY, between, shape
+from ..shapes import QUANTITY, between, exactly, shape, words
 from . import probability
 from .cells import Cell, explain
 from .comparing import comparing_jobs, is_compared
-from .context import in_full, meaning, prompt
+from .context import checked, in_full, meaning, prompt
 
 
 def judging_jobs(tree: Tree, branch: Branch, small_model: bool) -> Iterator[Job]:
+    together = _cells_to_judge_together(tree, branch) if is_judged_together(tree.brief, small_model) else []
+    if together:
+        yield Job(
+            _together_key(branch),
+            Stage.JUDGE,
+            f"Scoring {branch.name}",
+            branch,
+            partial(_judge_together, together),
+        )
     for criterion in tree.criteria:
+        if any(cell.criterion is criterion for cell in together):
+            continue
         score = branch.scores.get(criterion.name)
         if score and (score.is_exact or score.reason):
             continue
@@ -35,6 +46,10 @@ def judging_jobs(tree: Tree, branch: Branch, small_model: bool) -> Iterator[Job]
             continue
         # It shares the first sample's key, whose call may still be streaming the reason.
         yield Job(cell.key(), Stage.EXPLAIN, f"Explaining {about}", branch, partial(explain, cell))
+
+
+def is_judged_together(brief: Brief, small_model: bool) -> bool:
+    return brief.thrifty and not small_model and brief.samples == 1 and brief.judging == "separate"
 
 
 def calls_per_score(brief: Brief, small_model: bool) -> int:
@@ -99,6 +114,48 @@ async def _judge_with_reason(cell: Cell, worker: Worker) -> None:
     value = getattr(reply, field)
     quantity = value if cell.criterion.is_measured else None
     worker.emit(Judged(**cell.address, value=value), cell.explained(reply, quantity))
+
+
+def _together_key(branch: Branch) -> str:
+    return f"judge {branch.id} together"
+
+
+def _cells_to_judge_together(tree: Tree, branch: Branch) -> list[Cell]:
+    if _together_key(branch) in tree.expanded:
+        return []
+    cells = [
+        Cell(tree, branch, c, False)
+        for c in tree.criteria
+        if c.name not in branch.scores and not c.is_measured
+    ]
+    return [cell for cell in cells if not cell.passages]
+
+
+async def _judge_together(cells: list[Cell], worker: Worker) -> None:
+    """The cheapest way: the branch is read once, and its one doubt goes with its lowest score."""
+    tree, (low, high) = cells[0].tree, cells[0].tree.brief.scale
+    listed = "; ".join(meaning(cell.criterion) for cell in cells)
+    task = (
+        f"{cells[0].subject()}Score it from {low:g} (fails badly) to {high:g} (ideal), with a reason, on each "
+        f"of these in order: {listed}. Then give a doubt to verify about its lowest score."
+    )
+    scores = exactly(len(cells), shape("Judgement", score=between(low, high), reason=words(16)))
+    try:
+        reply = await worker.ask(
+            prompt(tree, task, 60 + 80 * len(cells)), shape("Judgements", scores=scores, doubt=words(12))
+        )
+    except CallFailed:
+        # One at a time instead, so that one bad score costs only itself.
+        worker.emit(Expanded(origin=_together_key(cells[0].branch)))
+        return
+    lowest, events = min(reply.scores, key=lambda given: given.score), list[Event]()
+    for cell, given in zip(cells, reply.scores, strict=True):
+        doubt = checked(tree, reply.doubt) if given is lowest else ""
+        events += [
+            Judged(**cell.address, value=given.score),
+            Explained(**cell.address, reason=checked(tree, given.reason), doubt=doubt),
+        ]
+    worker.emit(*events)
 
 
 async def _judge_by_probability(cell: Cell, sample: int, worker: Worker) -> None:

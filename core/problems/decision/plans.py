@@ -1,0 +1,66 @@
+"""The sections of a plan: what the model is asked for, and the lines that its reply becomes."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from ..shapes import exactly, sentence, shape, words
+from .context import ESTIMATE, TO_VERIFY
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    task: str
+    field: str
+    kind: Callable[[bool], Any]  # the field's type, given whether the model is small
+    lines: Callable[[Any], list[str]]
+
+
+PARTS = Section(
+    "Parts",
+    "List the 3 main components of this option, each with its purpose.",
+    "parts",
+    lambda small: exactly(3, shape("Part", name=words(3), purpose=sentence(11, small))),
+    lambda parts: [f"{part.name}: {_as_sentence(part.purpose)}" for part in parts],
+)
+STEPS = Section(
+    "Steps",
+    "List the 4 steps to put it in place, in order, one sentence each.",
+    "steps",
+    lambda small: exactly(4, sentence(14, small)),
+    lambda steps: [_as_sentence(step) for step in steps],
+)
+RISKS = Section(
+    "Risks",
+    "Give the 2 most likely practical failures, each with a remedy.",
+    "risks",
+    lambda small: exactly(2, shape("Risk", risk=sentence(14, small), remedy=sentence(14, small))),
+    lambda risks: [f"{_as_sentence(r.risk)} Remedy: {_as_sentence(r.remedy)}" for r in risks],
+)
+QUESTIONS = Section(
+    TO_VERIFY,
+    "List 2 questions to answer before committing to it.",
+    "questions",
+    lambda small: exactly(2, sentence(16, small)),
+    lambda questions: [_as_sentence(question) for question in questions],
+)
+GUESSES = Section(
+    ESTIMATE,
+    "Estimate its cost, and the time to put it in place.",
+    "estimate",
+    lambda small: shape("Estimate", cost=words(6), time=words(6)),
+    lambda estimate: [f"Cost: {estimate.cost}", f"Time: {estimate.time}"],
+)
+OUTLINE = (PARTS, STEPS, RISKS, QUESTIONS, GUESSES)
+
+
+def written_together(thrifty: bool) -> tuple[tuple[Section, ...], ...]:
+    """One call for each group. Four of about equal length are quickest, and one is cheapest."""
+    return (OUTLINE,) if thrifty else ((PARTS,), (STEPS,), (RISKS,), (QUESTIONS, GUESSES))
+
+
+def _as_sentence(text: str) -> str:
+    text = re.sub(r"^(?:step )?\d+[.):]\s+", "", text, flags=re.IGNORECASE)
+    return f"{text}." if text[-1].isalnum() else text
