@@ -38,7 +38,7 @@ def _workspace(exploration: Exploration, live: bool) -> None:
             run_bar(exploration, tree, status)
     left, panel = board_and_panel()
     with left:
-        selected = board(exploration, tree)
+        selected = board(exploration, tree, running=status.running)
     # Notices come and go during a run; in a container of their own they do not unsettle the details.
     with panel.container():
         last_change(exploration, tree)

@@ -68,9 +68,18 @@ class Analysis:
         return [self.ranking.tree.branches[id] for id in sorted(ids, key=lambda id: -self.chances[id])]
 
     @property
+    def is_unopposed(self) -> bool:
+        """Nothing has a total but the leader and the steps that lead to it."""
+        leader = self.ranking.leader
+        own = {step.id for step in self.ranking.tree.path(leader.branch)} if leader else set()
+        return all(id in own or s.total is None for id, s in self.ranking.standings.items())
+
+    @property
     def headline(self) -> str:
         if not (leader := self.ranking.leader):
             return ""
+        if self.is_unopposed:
+            return f"{leader.branch.name} has no scored rival, so there is nothing to compare it with."
         name, chance = leader.branch.name, in_words(self.chances[leader.branch.id], self.any_weights)
         if self.any_weights:
             lead = f"{name} leads, and is best under {chance} of all possible priorities."
@@ -110,6 +119,26 @@ def weight_flips(hold: Hold) -> list[tuple[float, str]]:
         words = f"{_who(hold.above)} if {hold.criterion} rises above {hold.high:.0%} of the weight."
         flips.append((round(hold.high - hold.share, 9), words))
     return flips
+
+
+def hold_in_words(hold: Hold, leader: Branch) -> str:
+    if not (flips := weight_flips(hold)):
+        return f"{leader.name} leads at any weight."
+    span = f"{leader.name} leads from {hold.low:.0%} to {hold.high:.0%}."
+    return " ".join([span, *(words for _, words in flips)])
+
+
+def hold_in_brief(hold: Hold) -> str:
+    """Short enough to stand under a slider."""
+    ends = [("below", hold.low, hold.below, 0), ("above", hold.high, hold.above, 1)]
+    flips = [(f"{side} {at:.0%}", who) for side, at, who, end in ends if who or at != end]
+    if not flips:
+        return "The leader holds at any weight"
+    room = 26 if len(flips) == 1 else 10
+    names = [who.name if who else "Nothing" for _, who in flips]
+    names = [name if len(name) <= room else f"{name[: room - 1].rstrip()}…" for name in names]
+    verb = " wins" if len(flips) == 1 else ""
+    return ", ".join(f"{name}{verb} {where}" for name, (where, _) in zip(names, flips, strict=True))
 
 
 def in_words(chance: float, precise: bool = False) -> str:

@@ -25,6 +25,19 @@ class Board {
     this.selected = null;
     this.unsaved = null; // the settings, from the first movement of a slider until Python has saved them
     this.released = null;
+    this.confidence = null; // only ever of what is on show
+    this.headline = window.headline ??= document.createElement("div");
+    Object.assign(this.headline, { className: "board-headline", role: "status", textContent: "" });
+  }
+
+  static async ask(route, question) {
+    const response = await fetch(`board/${route}`, {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify(question),
+    });
+    if (!response.ok) throw new Error(await response.text());
+    return response.json();
   }
 
   update(data, report) {
@@ -32,8 +45,9 @@ class Board {
     if (data.selected !== this.data?.selected) this.select(data.selected);
     const saved = this.released !== null && data.saved === this.released;
     if (saved) this.unsaved = this.released = null;
-    if (saved || data.version !== this.data?.version) this.refresh();
+    const changed = saved || data.version !== this.data?.version || data.running !== this.data?.running;
     this.data = data;
+    if (changed) this.refresh();
   }
 
   // One request at a time, and then one more for wherever the sliders have got to.
@@ -49,22 +63,65 @@ class Board {
       this.stale = false;
       const opened = [...this.unfolded, ...(this.revealed ? [this.revealed] : [])];
       try {
-        const response = await fetch("board/view", {
-          method: "POST",
-          headers: { "Content-Type": "application/json" },
-          body: JSON.stringify({ id: this.id, settings: this.unsaved, opened, rows: this.rowCount }),
-        });
-        if (!response.ok) throw new Error(await response.text());
-        this.view = await response.json();
+        this.view = await Board.ask("view", { id: this.id, settings: this.unsaved, opened, rows: this.rowCount });
       } catch (error) {
         this.alert.textContent = `The tree could not be updated. Is Branchwise still running? ${error.message}`;
         return;
       }
       this.alert.textContent = "";
+      if (this.confidence?.version !== this.view.version) this.confidence = null;
       this.showSliders(this.view.sliders);
       this.showRows();
+      this.showConfidence();
       this.graph.show(this.view.graph);
     }
+    this.assess();
+  }
+
+  get atRest() {
+    return !this.unsaved && !this.data.running;
+  }
+
+  // The analysis waits until the sliders and the run are at rest, so that it slows neither.
+  async assess() {
+    if (this.assessing || !this.atRest || this.confidence?.headline !== undefined) return;
+    this.assessing = true;
+    const { version } = this.view;
+    const failed = { version, headline: "How sure this is could not be worked out.", chances: {}, holds: {} };
+    const answer = await Board.ask("confidence", { id: this.id }).catch(() => failed);
+    this.assessing = false;
+    if (!this.atRest || window.board !== this) return;
+    if (answer.version !== this.view.version) return this.refresh();
+    this.confidence = answer;
+    this.showConfidence();
+  }
+
+  showConfidence() {
+    const { headline = "", chances = {}, holds = {} } = this.confidence ?? {};
+    if (this.headline.textContent !== headline) {
+      this.headline.style.minHeight = headline ? "" : `${this.headline.offsetHeight}px`;
+      this.headline.textContent = headline;
+    }
+    this.element.classList.toggle("moving", this.unsaved !== null);
+    for (const button of this.list.querySelectorAll(".board-row")) {
+      const chance = chances[button.dataset.branch];
+      button.querySelector(".chance").textContent = chance ? `${chance} to win` : "";
+    }
+    for (const { slider, row, note } of this.sliders.values()) {
+      if (!note) continue;
+      const hold = Object.hasOwn(holds, slider.group) ? holds[slider.group] : { note: "", help: "", marked: [0, 0] };
+      Object.assign(note, { textContent: hold.note, title: hold.help });
+      row.style.setProperty("--from", Board.along(slider, hold.marked[0]));
+      row.style.setProperty("--to", Board.along(slider, hold.marked[1]));
+    }
+  }
+
+  // A weight's own range stays true while it moves inside that range. All else is out of date.
+  forgetConfidence([key, name], value) {
+    const hold = key === "weights" && this.confidence?.holds[name];
+    const inside = hold?.marked && hold.marked[0] < value && value < hold.marked[1];
+    this.confidence = inside ? { version: this.confidence.version, holds: { [name]: hold } } : null;
+    this.showConfidence();
   }
 
   clicked({ id, state }) {
@@ -97,18 +154,14 @@ class Board {
     this.layout = layout;
     for (const slider of sliders) {
       const parts = this.sliders.get(JSON.stringify(slider.path));
-      const { input, output, note, row } = parts;
+      const { input, output, row } = parts;
       parts.slider = slider;
       if (!this.unsaved) {
         Object.assign(input, { min: slider.low, max: slider.high, step: slider.step });
         input.value = slider.value ?? slider.unset_at;
       }
       input.ariaValueText = output.textContent = slider.shown;
-      note.textContent = note.title = slider.note;
       row.classList.toggle("unset", slider.value === null);
-      const [from, to] = (slider.marked ?? [slider.low, slider.low]).map((value) => Board.along(slider, value));
-      row.style.setProperty("--from", from);
-      row.style.setProperty("--to", to);
       row.style.setProperty("--at", Board.along(slider, input.valueAsNumber));
     }
   }
@@ -131,7 +184,8 @@ class Board {
       make("span", "", row, { textContent: slider.label });
       const ariaLabel = group ? `${slider.label} of ${group}` : slider.label;
       const input = make("input", "", row, { type: "range", ariaLabel });
-      const parts = { row, input, output: make("span", "value", row), note: make("div", "board-note", box) };
+      const parts = { row, input, output: make("span", "value", row) };
+      if (slider.path[0] === "weights") parts.note = make("div", "board-note", box);
       input.oninput = () => this.moved(parts);
       // A slider that is dragged back to where it began sends no change event.
       input.onchange = input.onpointerup = () => this.save();
@@ -147,6 +201,7 @@ class Board {
     if (name === undefined) this.unsaved[key] = value;
     else this.unsaved[key] = { ...this.unsaved[key], [name]: value ?? undefined };
     row.style.setProperty("--at", Board.along(slider, input.valueAsNumber));
+    this.forgetConfidence(slider.path, value);
     this.refresh();
   }
 
@@ -179,7 +234,7 @@ class Board {
   addRow() {
     const item = make("li", "", this.list);
     const button = make("button", "board-row", item);
-    for (const part of ["chip", "name", "note", "bar", "total"]) make("span", part, button);
+    for (const part of ["chip", "name", "note", "bar", "total", "chance"]) make("span", part, button);
     for (const part of ["own", "from"]) make("span", part, button.children[1]);
     button.onclick = () => this.choose(button.dataset.branch);
     button.onkeydown = (event) => {

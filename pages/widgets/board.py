@@ -28,6 +28,10 @@ _LAYOUT = """<style>
   .st-key-panel > * { flex-shrink: 0; }
 }
 </style>"""
+_HEADLINE = """export default ({ parentElement }) => {
+  window.headline ??= document.createElement("div");
+  if (window.headline.parentNode !== parentElement) parentElement.append(window.headline);
+};"""
 
 
 def board_and_panel() -> tuple[DeltaGenerator, DeltaGenerator]:
@@ -36,7 +40,7 @@ def board_and_panel() -> tuple[DeltaGenerator, DeltaGenerator]:
     return workspace.container(key="board"), workspace.container(key="panel")
 
 
-def board(exploration: Exploration, tree: Tree) -> Branch | None:
+def board(exploration: Exploration, tree: Tree, *, running: bool) -> Branch | None:
     """Returns the branch that the person has selected."""
     key = f"board-{exploration.id}"
     # Streamlit drops a component's own state when the page changes.
@@ -53,11 +57,16 @@ def board(exploration: Exploration, tree: Tree) -> Branch | None:
     css, js = _sources()
     st.components.v2.component("board", css=css, js=js, isolate_styles=False)(
         key=key,
-        data={"id": exploration.id, "version": tree.version, **remembered},
+        data={"id": exploration.id, "version": tree.version, "running": running, **remembered},
         on_choice_change=select,
         on_sliders_change=save,
     )
     return tree.branches.get(remembered["selected"])
+
+
+def board_headline() -> None:
+    """The board fills this in, so that no rerun waits for the analysis."""
+    st.components.v2.component("headline", js=_HEADLINE, isolate_styles=False)(key="headline")
 
 
 @cache

@@ -1,7 +1,8 @@
 """What the board fetches. A rerun is too slow to follow a slider; these only read, and call no model."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 from importlib import import_module
 from threading import Thread
 
@@ -11,35 +12,44 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
-from core.reports.graph import vis_network
+from core.reports.graph import Json, vis_network
 from core.store.library import library
 from core.tree.errors import BranchwiseError
 from core.tree.ranking import rank
 from core.tree.settings import Settings
 
-from .board_view import board_view
+from .analysis_cache import analysis_of
+from .board_view import board_view, confidence_view
 
 
-class _Question(BaseModel):
+class _About(BaseModel):
     id: str
+
+
+class _Question(_About):
     settings: Settings | None = None  # None: as saved
     opened: frozenset[str] = frozenset()
     rows: int = Field(ge=1)
 
 
-async def _view(request: Request) -> Response:
+async def _serve(answer: Callable[[bytes], Json], request: Request) -> Response:
     # Another site's page cannot send this type without asking first, and is then refused.
     if request.headers.get("content-type") != "application/json":
         return PlainTextResponse("Send JSON.", 415)
     try:
-        return await run_in_threadpool(_answer, _Question.model_validate_json(await request.body()))
+        return JSONResponse(await run_in_threadpool(answer, await request.body()))
     except (ValidationError, BranchwiseError) as error:
         return PlainTextResponse(str(error), 400)
 
 
-def _answer(question: _Question) -> Response:
+def _view(body: bytes) -> Json:
+    question = _Question.model_validate_json(body)
     ranking = rank(library().open(question.id).tree, question.settings)
-    return JSONResponse(board_view(ranking, question.opened, question.rows))
+    return board_view(ranking, question.opened, question.rows)
+
+
+def _confidence(body: bytes) -> Json:
+    return confidence_view(analysis_of(library().open(_About.model_validate_json(body).id).tree))
 
 
 def _drawing_library(_: Request) -> Response:
@@ -54,6 +64,7 @@ async def warm_up(_: object) -> AsyncIterator[None]:
 
 
 ROUTES = [
-    Route("/board/view", _view, methods=["POST"]),
+    Route("/board/view", partial(_serve, _view), methods=["POST"]),
+    Route("/board/confidence", partial(_serve, _confidence), methods=["POST"]),
     Route("/board/vis-network.js", _drawing_library),
 ]

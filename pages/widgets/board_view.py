@@ -1,9 +1,12 @@
 """All that the board shows for one position of the sliders, ready for JSON."""
 
 import math
+import sys
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
 
+from core.analysis.summary import Analysis, hold_in_brief, hold_in_words, in_words
+from core.analysis.weights import Hold, weight_for_share
 from core.reports.colours import branch_colours
 from core.reports.graph import Json, appearance, graph
 from core.reports.provenance import is_set_aside
@@ -23,18 +26,38 @@ class Slider:
     step: float
     shown: str
     unset_at: float | None = None  # the end of the track that means no value
-    note: str = ""
-    marked: tuple[float, float] | None = None  # a range of values to mark on the track
 
 
 def board_view(ranking: Ranking, opened: Collection[str], rows: int) -> Json:
     listed = [standing for standing in ranking.best_first if not is_set_aside(standing.branch)]
     return {
+        "version": ranking.tree.version,
         "settings": ranking.settings.model_dump(),
         "sliders": [asdict(slider) for slider in sliders(ranking)],
         "graph": graph(ranking, opened),
         "rows": _rows(ranking, listed[:rows]),
         "more_rows": max(0, len(listed) - rows),
+    }
+
+
+def confidence_view(analysis: Analysis) -> Json:
+    """Fetched apart from the board, once the sliders are at rest, because it takes longer than a drag may."""
+    ranking = analysis.ranking
+    view: Json = {"version": ranking.tree.version, "headline": analysis.headline, "chances": {}, "holds": {}}
+    if not ranking.leader or analysis.is_unopposed:
+        return view
+    view["chances"] = {branch.id: in_words(analysis.chances[branch.id]) for branch in analysis.likeliest}
+    if len(analysis.holds) > 1:
+        view["holds"] = {name: _hold(ranking, hold) for name, hold in analysis.holds.items()}
+    return view
+
+
+def _hold(ranking: Ranking, hold: Hold) -> Json:
+    ends = [weight_for_share(ranking.settings.weights, hold.criterion, at) for at in (hold.low, hold.high)]
+    return {
+        "note": hold_in_brief(hold),
+        "help": hold_in_words(hold, ranking.finalists[0].branch),
+        "marked": [min(end, sys.float_info.max) for end in ends],  # JSON has no infinity
     }
 
 

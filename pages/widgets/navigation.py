@@ -12,13 +12,14 @@ from core.tree.errors import BranchwiseError
 
 from .text import plain
 
-PageName = Literal["frame", "matrix", "explore", "compare", "library", "model"]
+PageName = Literal["frame", "matrix", "explore", "confidence", "compare", "library", "model"]
 
 # No icons: Streamlit would fetch the open page's from Google, for the browser tab.
 _PAGES: dict[PageName, str] = {
     "frame": "New decision",
     "matrix": "Import a table",
     "explore": "Explore",
+    "confidence": "How sure?",
     "compare": "Compare",
     "library": "Library",
     "model": "Model",

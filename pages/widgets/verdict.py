@@ -7,6 +7,8 @@ from core.store.exploration import Exploration
 from core.tree.outcome import listed, nothing_survives, recommendation
 from core.tree.ranking import Ranking
 
+from .board import board_headline
+from .navigation import link_to
 from .text import plain
 
 
@@ -20,6 +22,10 @@ def verdict(exploration: Exploration, ranking: Ranking, status: runs.Status, *, 
         settled = "Recommendation" if ranking.tree.brief.criteria else "Best path"
         st.caption("So far" if status.running or status.unfinished else settled)
         st.markdown(f"**{plain(advice.verdict)}**")
+        if not status.running:
+            board_headline()
+            if not brief:
+                link_to("confidence", "See how sure this is", exploration)
         if advice.why and not brief:
             st.markdown(plain(advice.why))
         if advice.assumption and not brief:

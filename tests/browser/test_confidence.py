@@ -1,0 +1,94 @@
+from playwright.sync_api import expect
+
+from core.tree import events as e
+from tests.browser.test_explore import button, eventually, finished
+from tests.support.trees import WEIGHTS, Log, reminder_brief, worked_example
+
+
+def test_explore_says_how_sure_it_is_and_never_of_other_sliders(page, app, model):
+    exploration = finished(app, worked_example(depth=1))
+    page.goto(app.address("explore", exploration))
+    headline, notes = page.locator(".st-key-verdict .board-headline"), page.locator(".board-note")
+    chance = page.locator("[data-branch=b1] .chance")
+    expect(headline).to_contain_text("Email wins if Reach falls below 28% of the weight.")
+    expect(chance).to_have_text("about 40% to win")
+    expect(notes.first).to_have_text("Email wins below 28%")
+
+    reach = page.get_by_role("slider", name="Weight of Reach")
+    track = reach.bounding_box()
+    reach.hover()
+    page.mouse.down()
+    page.mouse.move(track["x"] + 0.8 * track["width"], track["y"] + 10)
+    expect(notes).to_have_text(["Email wins below 28%", "", "", ""])
+    expect(chance).to_be_empty()
+    expect(headline).to_be_empty()
+    page.mouse.move(track["x"] + 0.2 * track["width"], track["y"] + 10)
+    expect(notes.first).to_be_empty()
+    page.mouse.up()
+    expect(headline).to_contain_text("Email leads")
+    expect(notes.first).to_have_text("SMS wins above 28%")
+
+    page.get_by_role("link", name="See how sure this is").click()
+    expect(page.locator(".st-key-sure-headline")).to_contain_text("SMS wins if Reach rises above 28%")
+    assert model.requests == []
+
+    alone = Log(reminder_brief(depth=1))
+    alone.branch("SMS", 4)
+    page.goto(app.address("confidence", finished(app, alone)))
+    expect(page.get_by_text("SMS has no scored rival")).to_be_visible()
+    page.goto(app.address("confidence", app.library.create(reminder_brief())))
+    expect(page.get_by_text("Nothing has a total yet.")).to_be_visible()
+
+
+def test_weighing_settling_and_verifying_update_the_whole_page(page, app, model):
+    log = worked_example(depth=1)
+    log.add(e.WeightsSaved(name="![Finance](/x)", weights=WEIGHTS | {"Cost": 9}))
+    exploration = finished(app, log)
+    page.goto(app.address("confidence", exploration))
+    headline, sets = page.locator(".st-key-sure-headline"), page.locator(".st-key-weight-sets")
+    expect(page.get_by_text("assumed to be off by ±1.0")).to_be_visible()
+    expect(page.get_by_text("No weights can put WhatsApp ahead of SMS.")).to_be_visible()
+    expect(page.get_by_text("SMS is 0.10 ahead of Email. It gains on Reach (5 against 2).")).to_be_visible()
+    page.get_by_text("Under any weights").click()
+    expect(page.get_by_text("all possible priorities: Email")).to_be_visible()
+
+    page.get_by_label("Name for the present weights").fill("Teachers")
+    button(page, "Save the set").click()
+    expect(sets.get_by_role("row").filter(has_text="Teachers")).to_contain_text("SMS (4.00)")
+    sets.get_by_role("button", name="Apply ![Finance](/x)").click()
+    expect(headline).to_contain_text("Email leads")
+    sets.get_by_role("button", name="Delete ![Finance](/x)").click()
+    eventually(lambda: list(exploration.tree.weight_sets) == ["Teachers"])
+    expect(sets).not_to_contain_text("Finance")
+    page.get_by_text("Rate the improvements").click()
+    page.get_by_role("slider", name="Cost").press("Home")
+    expect(page.get_by_text("Cost 0%")).to_be_visible()
+    button(page, "Use these weights").click()
+    expect(headline).to_contain_text("SMS leads")
+    assert exploration.tree.settings.weights["Cost"] == 0
+    button(page, "Apply Teachers").click()
+    expect(headline).to_contain_text("Check Reach for Email first.")
+
+    first = page.locator(".st-key-checks").get_by_test_id("stForm").first
+    expect(first).to_contain_text("Email's Reach")
+    first.get_by_label("How you know").fill("A pilot")
+    first.get_by_role("spinbutton").fill("9")
+    button(first, "Save").click()
+    expect(first.get_by_role("alert")).to_be_visible()
+    first.get_by_role("spinbutton").fill("2.5")
+    button(first, "Save").click()
+    expect(headline).to_contain_text("Email leads")
+    expect(page.locator(".st-key-checks")).not_to_contain_text("Reach for Email")
+    assert exploration.tree.branches["b2"].scores["Reach"].reason == "A pilot"
+    assert model.requests == []
+
+    expect(page.get_by_text("At most 60 more judgements")).to_be_visible()
+    model.delay = 0.2
+    button(page, "Settle close calls").click()
+    expect(button(page, "Stop")).to_be_visible()
+    model.delay = 0
+    expect(page.locator(".st-key-settle")).to_contain_text("After")
+    scores = [score for branch in exploration.tree.branches.values() for score in branch.scores.values()]
+    extra = sum(len(score.samples) - 1 for score in scores if score.samples)
+    assert 0 < extra <= 60
+    expect(page.locator(".st-key-settle")).to_contain_text(f"After {extra} more judgement")
