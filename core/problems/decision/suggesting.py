@@ -11,33 +11,27 @@ from ...tree.brief import Criterion
 from ...tree.errors import InputError
 from ...tree.fields import MAX_NAME_LENGTH, MAX_TEXT_LENGTH
 from ..shapes import exactly, sentence, shape, words
-from .context import EXAMPLE_PROBLEM, SYSTEM
+from .context import SYSTEM
 
 ASKED = 5
 FEWEST = 4
 
-_TASK = f"Name {ASKED} different criteria for comparing the options, each with what a good option is like."
+_TASK = f"Name {ASKED} criteria for comparing the options, first one for each need that the problem states."
 _RULES = (
-    " Take them from what this problem says matters, the most important first, with no overlap. Name no "
-    "option and invent no figure. Phrase each meaning so that more of it is better. Write in the language "
-    "of the problem."
+    " They must not overlap. Name no option and invent no figure. Phrase each meaning as what a good option "
+    "is like. Write in the language of the problem."
 )
-# Two unrelated fields, or a small model copies the one that it was shown.
-_EXAMPLES = {
-    EXAMPLE_PROBLEM: {
-        "Effectiveness": "It keeps the pigeons off the roof.",
-        "Cost": "It is cheap to buy and maintain.",
-        "Animal welfare": "It does the birds no harm.",
-        "Durability": "It lasts for years outdoors.",
-        "Disruption": "It lets the warehouse keep working.",
-    },
-    "Choose a venue for our conference of 200 guests. Most come by train, and some use wheelchairs.": {
-        "Capacity": "It seats all the guests in comfort.",
-        "Location": "It is close to a railway station.",
-        "Accessibility": "It is easy to get around in a wheelchair.",
-        "Price": "It is cheap to hire.",
-        "Equipment": "It has good screens and sound.",
-    },
+# A small model gives stock criteria unless it is shown them following the problem's own words.
+_EXAMPLE_PROBLEM = (
+    "Choose a venue for our conference. Most guests come by train, some use wheelchairs, and last year's "
+    "hall was noisy."
+)
+_EXAMPLE_CRITERIA = {
+    "Rail access": "It is close to a railway station.",
+    "Wheelchair access": "It is easy to get around in a wheelchair.",
+    "Quiet": "It keeps noise out of the hall.",
+    "Price": "It is cheap to hire.",
+    "Capacity": "It seats all the guests.",
 }
 
 
@@ -77,13 +71,8 @@ async def _suggest(problem: str, service: Service, on_progress: Progress) -> lis
 def _prompt(problem: str, small_model: bool) -> Prompt:
     if not small_model:
         return Prompt(SYSTEM, f"Problem: {problem}\n{_TASK}{_RULES}", max_tokens=600)
-    examples = tuple(
-        (
-            f"Problem: {example}\n{_TASK}",
-            json.dumps({"criteria": [{"name": name, "meaning": text} for name, text in criteria.items()]}),
-        )
-        for example, criteria in _EXAMPLES.items()
-    )
+    criteria = [{"name": name, "meaning": meaning} for name, meaning in _EXAMPLE_CRITERIA.items()]
+    examples = ((f"Problem: {_EXAMPLE_PROBLEM}\n{_TASK}", json.dumps({"criteria": criteria})),)
     return Prompt(SYSTEM, f"Problem: {problem}\n{_TASK}", examples, max_tokens=300)
 
 
