@@ -42,7 +42,7 @@ def _open(reading: Reading) -> None:
     with st.container(border=True):
         problem = st.text_input("What is being decided?", reading.brief.problem)
         fill, propose = _model_help(reading)
-        if st.button("Open", type="primary"):
+        if st.button("Open the ranking", type="primary"):
             exploration = library().create(Brief.parse(reading.brief.model_dump() | {"problem": problem}))
             if propose:
                 steering.more_alternatives(exploration, None, MISSED_OPTIONS)

@@ -1,4 +1,4 @@
-"""The parts of the Import page. The person's answers and corrections belong to the table they were made on."""
+"""The parts of the Import page. Answers and corrections belong to the table they were made on."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

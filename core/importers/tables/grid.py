@@ -16,7 +16,7 @@ MAX_LINES = MAX_OPTIONS + 100
 MAX_CELLS = 150_000
 SUFFIXES = (".csv", ".tsv", ".txt", ".md", ".xlsx", ".xlsm")
 
-_INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
+_PLAINER = str.maketrans("（）", "()", "\u200b\u2060\ufeff")
 
 
 @dataclass(frozen=True)
@@ -51,11 +51,13 @@ def grids(name: str, data: bytes) -> Iterator[Grid]:
 
 
 def _tidied(rows: Iterable[Row]) -> list[Row]:
-    """Without what a Markdown table adds: the rule under its header, and bold type."""
+    """Without what a Markdown table adds: a fence, the rule under its header, and bold type."""
     tidy = [Row(row.line, tuple(map(_cell, row.cells))) for row in rows]
-    return [row for row in tidy if not all(re.fullmatch(r"(:?-{3,}:?|:-+:?|-+:)?", c) for c in row.cells)]
+    return [
+        row for row in tidy if not all(re.fullmatch(r"(:?-{3,}:?|:-+:?|-+:|```\w*)?", c) for c in row.cells)
+    ]
 
 
 def _cell(text: str) -> str:
-    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).strip()
+    text = unicodedata.normalize("NFC", text.translate(_PLAINER)).strip()
     return text[2:-2] if len(text) > 4 and text[:2] == text[-2:] == "**" else text

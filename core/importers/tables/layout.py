@@ -103,6 +103,10 @@ def options_axis(layout: Layout, choices: Choices) -> Axis:
         return "rows"
     for_rows = _signs_of_options(layout.rows, layout.columns, choices) + 2 * names_options(layout.corner)
     for_columns = _signs_of_options(layout.columns, layout.rows, choices) + 2 * names_criteria(layout.corner)
+    # A last column called Weight is as likely a laptop's, if the corner names something else.
+    is_last = [line.role for line in layout.columns if line.role is not Role.RESULT][-1:] == [Role.WEIGHT]
+    if (for_rows, for_columns) == (0, 2) and is_last and layout.corner and not names_criteria(layout.corner):
+        for_columns = 1
     if for_rows != for_columns and max(for_rows, for_columns) >= 2:
         return "rows" if for_rows > for_columns else "columns"
     down, along = (_examples(lines) for lines in (layout.rows, layout.columns))
@@ -218,7 +222,8 @@ def _names_column(header: Row, body: list[Row]) -> int:
     leading = list(takewhile(lambda place: not _holds_values(cells(place)), plain))
     distinct = [p for p in leading if all(cells(p)) and len(set(cells(p))) == len(cells(p))]
     aside = [p for p in used[:1] if not leading and not _holds_values(cells(p))]
-    return (distinct or leading or aside or plain or used)[0]
+    later = [p for p in plain if any(cells(p)) and all(map(is_word, cells(p)))]
+    return (distinct or leading or aside or later or plain or used)[0]
 
 
 def counts_up(cells: Sequence[str]) -> bool:
@@ -271,7 +276,10 @@ def _as_exported(rows: list[Line], columns: list[Line]) -> tuple[list[Line], lis
 
 
 def _label(row: Row, names: int) -> str:
-    return row.cells[names] or (_first(row) if _is_lone(row) or role_of(_first(row)) else "")
+    if row.cells[names]:
+        return "" if row.cells[names] in ("-", "–") else row.cells[names]
+    is_section = _is_lone(row) and any(row.cells[:names])
+    return _first(row) if is_section or role_of(_first(row)) else ""
 
 
 def _role(row: Row, names: int) -> Role | None:

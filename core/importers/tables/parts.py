@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field, replace
 
 from ...tree.errors import InputError
-from .cells import folded, is_value, is_word
+from .cells import folded, is_missing, is_value, is_word
 from .choices import EQUAL_WEIGHTS, Axis, Choices, ask
-from .labels import SETTINGS, Role
+from .labels import SETTINGS, Role, heading
 from .layout import Layout, Line, counts_up
 
 _RATINGS = {"yes", "no", "y", "n", "true", "false", "high", "medium", "low", "good", "fair", "poor", "✓", "✗"}
@@ -56,6 +56,7 @@ def sort_lines(layout: Layout, axis: Axis, choices: Choices) -> Parts:
 
 def _sort_option(line: Line, parts: Parts, choices: Choices, is_column: bool) -> None:
     is_text = not line.values and any(map(is_word, line.cells.values()))
+    is_aside = line.role and not line.values
     if choices.weights_from and line.is_called(choices.weights_from):
         parts.weights.insert(0, line)
     elif line.role is Role.WEIGHT:
@@ -64,7 +65,9 @@ def _sort_option(line: Line, parts: Parts, choices: Choices, is_column: bool) ->
         parts.settings[line.role] = line
     elif line.role is Role.NOTES and is_text and Role.MEANING not in parts.settings:
         parts.settings[Role.MEANING] = line
-    elif line.role in (Role.RESULT, Role.INDEX) or (is_text and (line.role or is_column)):
+    elif not line.label and _holds_units(line) and Role.UNIT not in parts.settings:
+        parts.settings[Role.UNIT] = line
+    elif line.role in (Role.RESULT, Role.INDEX) or is_aside or (is_text and (is_column or not line.label)):
         _require_no_ratings(line)
         parts.left_out.append(line)
     elif is_column and not line.label and counts_up(list(line.cells.values())):
@@ -78,7 +81,7 @@ def _sort_criterion(line: Line, parts: Parts, is_row: bool) -> None:
     is_weighted = any(is_value(weights.cells[line.place]) for weights in parts.weights)
     words = sum(map(is_word, cells))
     is_text = words > len(line.values) if line.role else words and not line.values
-    is_section = not any(cells) and (line.role or not line.label or (is_row and parts.weights))
+    is_section = all(map(is_missing, cells)) and (line.role or not line.label or (is_row and parts.weights))
     if line.role is Role.RESULT and (folded(line.label) != "score" or not is_weighted):
         parts.left_out.append(line)
     elif is_weighted and line.label:
@@ -94,11 +97,16 @@ def _sort_criterion(line: Line, parts: Parts, is_row: bool) -> None:
         parts.criteria.append(line)
 
 
+def _holds_units(line: Line) -> bool:
+    words = list(filter(is_word, line.cells.values()))
+    return bool(words) and not line.values and all(heading(f"x ({word})").unit for word in words)
+
+
 def _require_no_ratings(line: Line) -> None:
     words = [folded(text) for text in line.cells.values() if is_word(text)]
     if not line.role and words and 2 * sum(word in _RATINGS for word in words) > len(words):
         raise ask(
-            f'{line.name} is rated in words, such as "{words[0]}". Replace them with numbers, or leave it out.',
+            f'{line.name} is rated in words, such as "{words[0]}". Use numbers, or leave it out.',
             _leaving_out(line),
         )
 
