@@ -42,7 +42,7 @@ def _fetch(repository: str, wanted: str, workspace: Path, on_progress: OnProgres
     files = [sibling.rfilename for sibling in listing.siblings or ()]
 
     def download(file: str, folder: Path | None = None) -> Path:
-        bar = _progress_bar(f"Downloading {file}", on_progress)
+        bar = progress_bar(f"Downloading {file}", on_progress)
         return Path(hf_hub_download(repository, file, revision=listing.sha, local_dir=folder, tqdm_class=bar))
 
     if gguf := choose_gguf(repository, files, wanted):
@@ -75,7 +75,7 @@ def choose_gguf(repository: str, files: list[str], wanted: str) -> str | None:
     return wanted or next(iter(preferred + whole), None)
 
 
-def _progress_bar(label: str, on_progress: OnProgress) -> Any:
+def progress_bar(label: str, on_progress: OnProgress) -> Any:
     class Bar(tqdm):  # type: ignore[misc]
         def __init__(self, **options: Any) -> None:
             super().__init__(**{**options, "file": io.StringIO(), "disable": False, "mininterval": 0.25})
