@@ -1,5 +1,6 @@
 """The branchwise command. A command's module is loaded only when it runs, so --help answers at once."""
 
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -10,6 +11,8 @@ from .arguments import parser
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name may not fit the terminal's encoding
     arguments = parser().parse_args(argv)
     module, function = arguments.handler.split(":")
     try:

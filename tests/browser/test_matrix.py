@@ -35,7 +35,7 @@ def test_an_upload_is_asked_about_corrected_and_opened_with_no_model(app, page, 
 def test_a_pasted_pugh_table_is_completed_by_the_model_on_request(app, page):
     page.goto(app.address("matrix"))
     box = page.get_by_label("Or paste the cells")
-    box.fill("Option\tReach\t![x](http://127.0.0.1:1/x)\nA\t+\tmaybe\nB\t-\tS")
+    box.fill("Option\tReach\t![x](x.png)\nA\t+\tmaybe\nB\t-\tS")
     page.get_by_role("button", name="Read the table").click()
     expect(page.get_by_text('"maybe" is not a number')).to_be_visible()
     box.fill(box.input_value().replace("maybe", ""))

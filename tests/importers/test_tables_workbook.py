@@ -64,6 +64,7 @@ def test_a_formula_gives_its_saved_result_and_one_without_is_named():
         (lambda data: data + bytes(MAX_BYTES), "limit of 5 MB"),
         (lambda data: rewritten(data, lambda xml: xml + b" " * 21_000_000), "unpacks to more"),
         (lambda data: rewritten(data, lambda xml: xml.replace(b'r="4"', b'r="999999999"')), "150,000 cells"),
+        (lambda data: rewritten(data, lambda xml: xml + b"<c/>" * 500_000), "150,000 cells allows"),
         (lambda data: b"\xd0\xcf\x11\xe0" + data, "password"),
     ],
 )

@@ -15,19 +15,32 @@ from ..files import MEGABYTE
 MAX_UNPACKED_BYTES = 20 * MEGABYTE
 MAX_SHEETS = 50
 
+_ELEMENTS_PER_CELL = 3  # the cell, its formula and its value
+
 
 def sheets(name: str, data: bytes, max_lines: int, max_cells: int) -> list[tuple[str, list[Row]]]:
     """The visible sheets. The limit on cells is for all of them together."""
     try:
-        # zipfile reads no further than a member's stated size, so the sum can be trusted.
-        if sum(member.file_size for member in ZipFile(io.BytesIO(data)).infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(f"{name} unpacks to more than the limit of {MAX_UNPACKED_BYTES // MEGABYTE} MB.")
+        _require_small(name, ZipFile(io.BytesIO(data)), max_cells)
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
             return _read(name, data, max_lines, max_cells)
     except InputError:
         raise
     except Exception:  # openpyxl lets almost any error out of a damaged file
         raise InputError(f"{name} is damaged or is not an XLSX workbook. Save it again.") from None
+
+
+def _require_small(name: str, archive: ZipFile, max_cells: int) -> None:
+    # zipfile reads no further than a member's stated size, so the sum can be trusted.
+    if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+        raise InputError(f"{name} unpacks to more than the limit of {MAX_UNPACKED_BYTES // MEGABYTE} MB.")
+    # Counted before parsing, since openpyxl builds a whole row, and every style, before we see any.
+    parts = (archive.read(member) for member in archive.infolist())
+    if sum(part.count(b"<") - part.count(b"</") for part in parts) > _ELEMENTS_PER_CELL * max_cells:
+        raise InputError(
+            f"{name} holds more than the limit of {max_cells:,} cells allows. "
+            "Copy the table into a workbook of its own."
+        )
 
 
 def _read(name: str, data: bytes, max_lines: int, max_cells: int) -> list[tuple[str, list[Row]]]:
