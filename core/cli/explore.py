@@ -15,7 +15,9 @@ from .terminal import complain, note
 
 def explore(arguments: Namespace) -> int:
     brief, service = read_brief(arguments.brief), current_service()
-    note(f"This should take about {kind_of(brief, service.is_builtin).expected_calls(brief):,} calls.")
+    kind = kind_of(brief, service.is_builtin)
+    kind.validate(brief)
+    note(f"This should take about {kind.expected_calls(brief):,} calls.")
     return _finish(library().create(brief), arguments)
 
 

@@ -108,6 +108,17 @@ class Kind(ABC):
     def can_develop(self, tree: Tree, branch: Branch) -> bool:
         return branch.role != "answer"
 
+    def validate(self, brief: Brief) -> None:  # noqa: B027 (most kinds have nothing to add)
+        """Raises InputError if the brief's task cannot be used."""
+
+    def is_over(self, tree: Tree) -> bool:
+        """Whether there is no point in growing the tree: it is solved, or proved impossible."""
+        return False
+
+    def fallback(self, tree: Tree) -> Sequence[Event]:
+        """What code alone can add once the search has ended or run out of budget. May take a while."""
+        return ()
+
     async def judge_again(self, tree: Tree, branch: str, criterion: str, worker: Worker) -> None:
         """Adds one more judgement to a score."""
         raise CallFailed("This kind of problem has no judge to ask again.")

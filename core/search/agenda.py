@@ -30,7 +30,9 @@ def due_jobs(kind: Kind, tree: Tree) -> tuple[Job, ...]:
     if not waiting and (settling := settling_job(kind, tree)):
         return (settling,)  # alone, since reasons and plans would be written for scores about to move
     frontier = Frontier(kind, tree, waiting)
-    expansions = [*_requested(frontier), *POLICIES[tree.brief.search](frontier)]
+    expansions = list(_requested(frontier))
+    if not kind.is_over(tree):
+        expansions += POLICIES[tree.brief.search](frontier)
     if not waiting and not expansions:
         expansions = list(_hybrid(frontier))
     jobs += [_proposal_job(kind, expansion) for expansion in expansions]

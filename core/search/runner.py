@@ -41,6 +41,8 @@ async def run(
         ended = RunEnded(outcome="stopped")
         try:
             ended = await runner.work()
+            if ended.outcome != "stopped":
+                exploration.append(*await asyncio.to_thread(runner.kind.fallback, exploration.tree))
         except BranchwiseError as error:
             ended = RunEnded(outcome="error", message=str(error))
         except Exception as error:
@@ -59,7 +61,7 @@ class _Runner:
     ) -> None:
         self._exploration, self._service, self._on_loading = exploration, service, on_loading
         self._brief = brief = exploration.tree.brief
-        self._kind = kind_of(brief, service.is_builtin)
+        self.kind = kind_of(brief, service.is_builtin)
         self._budget = Budget(brief.max_calls if max_calls is None else max_calls, brief.max_tokens)
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._changed = asyncio.Event()
@@ -91,7 +93,7 @@ class _Runner:
                 message = f"The run reached its limit of {self._brief.max_minutes:g} minutes."
                 return RunEnded(outcome="out of budget", message=message)
             # Once the budget is spent, requests already paid for are left to finish.
-            for job in () if self._spent else due_jobs(self._kind, tree):
+            for job in () if self._spent else due_jobs(self.kind, tree):
                 self._start(job)
             if not self._tasks:
                 if self._spent:

@@ -28,7 +28,10 @@ def apply_act(tree: Tree, entry: e.Entry) -> None:
         case e.Edited() if event.branch in tree.branches:
             summary = _edit(tree, event, entry.number)
         case e.Marked() if event.branch in tree.branches:
-            tree.branches[event.branch] = replace(tree.branches[event.branch], mark=event.mark)
+            branch = tree.branches[event.branch]
+            if branch.duplicate_of and event.mark == "pinned":  # the person says that it is no duplicate
+                branch = replace(branch, rejected=None, duplicate_of=None)
+            tree.branches[branch.id] = replace(branch, mark=event.mark)
             summary = f"{_MARKS[event.mark]} {tree.branches[event.branch].name}"
         case e.Overruled() if event.branch in tree.branches:
             summary = _overrule(tree, event)

@@ -68,15 +68,14 @@ async def _name_several(expansion: Expansion, worker: Worker, small_model: bool)
         task += f" They must differ from these, which we have: {'; '.join(taken[-30:])}."
     if expansion.instruction:
         task += f" {expansion.instruction}"
-    task += ' Give only short names, as JSON {"approaches": [...]}.'
     added: list[str] = []
 
-    def add(names: list[str]) -> None:
-        for name in map(_as_name, names):
-            is_new = name.casefold() not in (other.casefold() for other in taken + added)
-            if name and is_new and len(added) < expansion.count:
-                added.append(name)
-                worker.emit(expansion.proposal(name, _role(expansion), data={NAMED_BY: expansion.key}))
+    def add(name: str, **text: str) -> None:
+        name = _as_name(name)
+        is_new = name.casefold() not in (other.casefold() for other in taken + added)
+        if name and is_new and len(added) < expansion.count:
+            added.append(name)
+            worker.emit(expansion.proposal(name, _role(expansion), data={NAMED_BY: expansion.key}, **text))
 
     def overlap(name: str) -> float:
         return max((likeness(name, other) for other in taken + added), default=0) if small_model else 0
@@ -84,17 +83,28 @@ async def _name_several(expansion: Expansion, worker: Worker, small_model: bool)
     def add_distinct(partial: dict[str, Any]) -> None:
         for name in partial.get("approaches", []):
             if not overlap(name):
-                add([name])
+                add(name)
 
-    reply = await worker.ask(
-        prompt(tree, task, 40 + 16 * asked, temperature=0.7 if taken else 0, seed=len(taken)),
-        shape("Names", approaches=exactly(asked, words(3, "a short name"))),
-        on_partial=add_distinct,
-    )
-    spare = list(reply.approaches)
-    while spare:
-        spare.sort(key=overlap)
-        add([spare.pop(0)])
+    varied: dict[str, Any] = {"temperature": 0.7 if taken else 0, "seed": len(taken)}
+    if tree.brief.thrifty and not small_model:
+        idea = shape("Idea", name=words(3), description=words(16), assumption=words(16))
+        ideas = shape("Ideas", approaches=exactly(asked, idea))
+        for idea in (await worker.ask(prompt(tree, task, 120 * asked, **varied), ideas)).approaches:
+            add(
+                idea.name,
+                description=checked(tree, idea.description),
+                assumption=checked(tree, idea.assumption),
+            )
+    else:
+        task += ' Give only short names, as JSON {"approaches": [...]}.'
+        names = shape("Names", approaches=exactly(asked, words(3, "a short name")))
+        reply = await worker.ask(
+            prompt(tree, task, 40 + 16 * asked, **varied), names, on_partial=add_distinct
+        )
+        spare = list(reply.approaches)
+        while spare:
+            spare.sort(key=overlap)
+            add(spare.pop(0))
     # Finding no replacement for a near-duplicate is no fault: there may be no other answer.
     if not added and not expansion.attempt:
         raise CallFailed("The model named nothing new.")
