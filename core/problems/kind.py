@@ -37,6 +37,8 @@ class Worker(Protocol):
 
     def emit(self, *events: Event) -> None: ...
 
+    async def reserve(self, tokens: int) -> None: ...
+
     async def ask(
         self,
         prompt: Prompt,
