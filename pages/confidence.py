@@ -41,6 +41,7 @@ def page() -> None:
     flips(analysis)
     rivals(analysis)
     if len(tree.criteria) > 1:
+        st.space()
         left, right = st.columns(2, gap="large")
         with left:
             swing_weighting(exploration, analysis.ranking)
@@ -73,7 +74,7 @@ def _headline(exploration: Exploration, analysis: Analysis, status: runs.Status)
                 "**Nothing has a total yet.** Once options are scored, this page tests their ranking."
             )
         if ranking.leader and status.unfinished:
-            st.caption("Some scores are still missing. This covers only what has a total so far.")
+            st.caption("The exploration is not finished. This covers only what has a total so far.")
         with st.container(horizontal=True, vertical_alignment="center"):
             contested = ranking.leader and not analysis.is_unopposed
             link_to("explore", "Move the sliders" if contested else "Continue on Explore", exploration)

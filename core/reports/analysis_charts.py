@@ -28,7 +28,7 @@ def chance_chart(analysis: Analysis) -> go.Figure:
         [in_words(chance, analysis.any_weights) for chance in chances],
         [colours[branch.id] for branch in branches],
     )
-    return figure.update_layout(xaxis=_SHARES | {"showgrid": True, "gridcolor": _GRID}, margin_r=72)
+    return figure.update_layout(xaxis=_SHARES, margin_r=72)
 
 
 def sensitivity_chart(analysis: Analysis, criterion: str) -> go.Figure:

@@ -46,7 +46,10 @@ def confidence_view(analysis: Analysis) -> Json:
     view: Json = {"version": ranking.tree.version, "headline": analysis.headline, "chances": {}, "holds": {}}
     if not ranking.leader or analysis.is_unopposed:
         return view
-    view["chances"] = {branch.id: in_words(analysis.chances[branch.id]) for branch in analysis.likeliest}
+    # An approach that its plans stand for is not in the race itself.
+    racing = (s for s in ranking.standings.values() if s.finalist or s.state == "pruned")
+    ids = {s.branch.id for s in racing if s.total is not None} | {branch.id for branch in analysis.likeliest}
+    view["chances"] = {id: in_words(analysis.chances[id]) for id in ids}
     if len(analysis.holds) > 1:
         view["holds"] = {name: _hold(ranking, hold) for name, hold in analysis.holds.items()}
     return view

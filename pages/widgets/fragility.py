@@ -67,6 +67,7 @@ def _sources_of_doubt(analysis: Analysis) -> None:
 @st.fragment
 def flips(analysis: Analysis) -> None:
     leader, holds = analysis.ranking.finalists[0].branch, analysis.holds
+    st.space()
     st.subheader("What would flip it", anchor=False)
     words, picture = st.container(key="flips").columns(2, gap="large")
     words.markdown(f"**The smallest change to one score.** {plain(analysis.smallest_score_flip)}")
@@ -83,9 +84,7 @@ def flips(analysis: Analysis) -> None:
         _chart(
             sensitivity_chart(analysis, criterion), "Each total against this criterion's share of the weight"
         )
-        st.caption(
-            plain(f"{leader.name} leads in the shaded range. A pruned option cannot lead, however high.")
-        )
+        st.caption(plain(f"{leader.name} leads in the shaded range. The lines show totals before pruning."))
 
 
 @st.fragment
@@ -93,6 +92,7 @@ def rivals(analysis: Analysis) -> None:
     ranking = analysis.ranking
     scored = [standing for standing in ranking.best_first if standing.total is not None][:MOST_CHOICES]
     choices = {f"{place}. {s.branch.name}": s.branch for place, s in enumerate(scored, 1)}
+    st.space()
     st.subheader("Head to head", anchor=False)
     words, picture = st.container(key="rivals").columns(2, gap="large")
     with words:

@@ -23,9 +23,8 @@ def verdict(exploration: Exploration, ranking: Ranking, status: runs.Status, *, 
         st.caption("So far" if status.running or status.unfinished else settled)
         st.markdown(f"**{plain(advice.verdict)}**")
         if not status.running:
+            link_to("confidence", "**How sure is this?**", exploration)
             board_headline()
-            if not brief:
-                link_to("confidence", "See how sure this is", exploration)
         if advice.why and not brief:
             st.markdown(plain(advice.why))
         if advice.assumption and not brief:

@@ -28,7 +28,7 @@ def test_explore_says_how_sure_it_is_and_never_of_other_sliders(page, app, model
     expect(headline).to_contain_text("Email leads")
     expect(notes.first).to_have_text("SMS wins above 28%")
 
-    page.get_by_role("link", name="See how sure this is").click()
+    page.get_by_role("link", name="How sure is this?").click()
     expect(page.locator(".st-key-sure-headline")).to_contain_text("SMS wins if Reach rises above 28%")
     assert model.requests == []
 
