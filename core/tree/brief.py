@@ -1,5 +1,6 @@
 """The brief: a problem, what matters in it, and how widely to search."""
 
+import unicodedata
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
@@ -57,7 +58,9 @@ class Criterion(Form):
         return quantity > self.limit if self.lower_is_better else quantity < self.limit
 
     def amount(self, quantity: float) -> str:
-        return f"{quantity:,.10g} {self.unit}".strip()
+        if self.unit and unicodedata.category(self.unit[0]) == "Sc":  # a currency sign goes first
+            return f"{'-' * (quantity < 0)}{self.unit[0]}{abs(quantity):,.12g}{self.unit[1:]}"
+        return f"{quantity:,.12g} {self.unit}".strip()
 
     @model_validator(mode="after")
     def _check_measure(self) -> Self:

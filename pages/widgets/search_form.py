@@ -41,6 +41,9 @@ _REASONING_SEARCH = {field: setting for field, setting in _SEARCH.items() if fie
     "depth": Setting("Depth", "The most thoughts in one path."),
 }
 _JUDGING = {
+    "thrifty": Setting(
+        "Thrifty", "Makes fewer, longer calls. It costs about a quarter less and takes twice as long."
+    ),
     "judging": Setting(
         "Judging",
         "Separate scores each branch on its own. Comparative ranks those at one depth against each other.",

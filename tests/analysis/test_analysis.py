@@ -75,7 +75,7 @@ def test_the_smallest_flip_of_a_quantity_may_be_its_hard_limit():
     log = Log(reminder_brief(criteria=[cost, {"name": "Reach", "weight": 9}]))
     log.branch("SMS", (5100, 5))
     log.branch("Email", (100, 2))
-    assert analysed(log).smallest_score_flip == "SMS wins if Cost for SMS falls from 5,100 ₹ past 5,000 ₹."
+    assert analysed(log).smallest_score_flip == "SMS wins if Cost for SMS falls from ₹5,100 past ₹5,000."
 
 
 def test_head_to_head_adds_up_to_the_lead():

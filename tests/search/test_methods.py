@@ -88,11 +88,13 @@ def test_thrifty_judges_a_branch_and_writes_a_plan_in_one_call_each(model):
     ranking = explored(model, brief)
     assert list(ranking.leader.branch.sections) == ["Parts", "Steps", "Risks", "Verify first", "Estimate"]
     assert all(score.reason for score in ranking.leader.branch.scores.values())
-    assert len(model.requests) == expected_calls(brief, False) == 11
+    assert len(model.requests) == expected_calls(brief, False) == 9
 
 
 def test_thrifty_judges_one_at_a_time_when_a_joint_reply_is_unusable(model):
     model.script = lambda request: (
         "?" if request.schema_name == "Judgements" else worked_example_model(request)
     )
-    assert explored(model, reminder_brief(thrifty=True, depth=1)).leader.total == pytest.approx(4)
+    assert explored(
+        model, reminder_brief(thrifty=True, depth=1, breadth=0, options=[{"name": "SMS"}])
+    ).leader.total == pytest.approx(4)

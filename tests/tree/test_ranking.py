@@ -120,7 +120,7 @@ def test_a_hard_limit_prunes_on_the_quantity_even_past_the_worst_value():
     log.branch("At the limit", 5000)
     log.branch("Over", 5001)
     assert survivors(log) == ["At the limit"]
-    assert ranked(log).standings["b2"].why == "Cost is 5,001 ₹, over the limit of 5,000 ₹."
+    assert ranked(log).standings["b2"].why == "Cost is ₹5,001, over the limit of ₹5,000."
 
 
 def test_when_nothing_survives_the_advice_brings_something_back():

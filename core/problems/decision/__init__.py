@@ -31,24 +31,23 @@ class Decision(JudgedByModel):
         return recommending_job(ranking)
 
     def expected_calls(self, brief: Brief) -> int:
-        per_score = calls_per_score(brief, self.small_model)
-        together = is_judged_together(brief, self.small_model)
-        judging, writing = (
-            1 if together else per_score * len(brief.criteria),
-            len(written_together(brief.thrifty)),
-        )
-        approaches, *deeper = branches_by_depth(brief)
-        typed = sum(len(option.scores) for option in brief.options)
-        calls = (
-            bool(brief.breadth)
-            + brief.breadth
-            + approaches * judging
-            - (0 if together else typed * per_score)
-        )
-        calls += screening_calls(len(brief.options), brief.breadth, self.small_model)
-        for depth, branches in enumerate(deeper, 2):
-            naming = 0 if depth == 2 and brief.children == 1 else branches // brief.children + branches
-            calls += branches // brief.children * screening_calls(0, brief.children, self.small_model)
-            calls += naming + branches * (writing + judging)
-        hybrid = 1 + judging + writing * (brief.depth > 1)
+        small = self.small_model
+        per_score = calls_per_score(brief, small)
+        describing = small or not brief.thrifty  # otherwise the descriptions come with the names
+        writing = len(written_together(brief.thrifty))
+
+        def judging(typed: int = 0) -> int:
+            scores = len(brief.criteria) - typed
+            return min(scores, 1) if is_judged_together(brief, small) else scores * per_score
+
+        def naming(count: int, given: int = 0) -> int:
+            return bool(count) + describing * count + screening_calls(given, count, small)
+
+        calls = naming(brief.breadth, len(brief.options)) + brief.breadth * judging()
+        calls += sum(judging(len(option.scores)) for option in brief.options)
+        for depth, branches in enumerate(branches_by_depth(brief)[1:], 2):
+            if depth > 2 or brief.children > 1:
+                calls += branches // brief.children * naming(brief.children)
+            calls += branches * (writing + judging())
+        hybrid = 1 + judging() + writing * (brief.depth > 1)
         return calls + brief.combine * hybrid + 1
