@@ -156,7 +156,7 @@ def test_criteria_and_evidence_are_changed_and_undone(page, model, exploration):
     pick(page, "Price")
     dialog(page).get_by_role("spinbutton", name="Your value (€)").fill("750")
     submit(page, "Save")
-    expect(details(page)).to_contain_text("750 € typed by you")
+    expect(details(page)).to_contain_text("€750 typed by you")
     button(page, "Undo").click()
     undo(page, exploration, model, "Added the criterion Price")
 

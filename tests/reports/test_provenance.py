@@ -31,7 +31,7 @@ def test_what_the_person_did_is_marked_as_theirs():
         e.Edited(branch="b5", name="Phone calls", description="We ring."),
     )
     table = ranking_table(Report.of(rank(log.tree), "abc"))
-    assert (table["Reach (30%)"]["b2"], table["Price (0%)"]["b2"]) == ("5.00 (typed)", "20 € (cited)")
+    assert (table["Reach (30%)"]["b2"], table["Price (0%)"]["b2"]) == ("5.00 (typed)", "€20 (cited)")
     text = report_text(log)
     for words in (
         "We asked them. Typed by you.",
