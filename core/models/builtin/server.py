@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..calls import ServiceUnusable
+from .entailment import accompany
 from .source import OnProgress, model_file
 
 SLOTS = 2
@@ -41,6 +42,7 @@ def start(source: str, on_progress: OnProgress) -> Endpoint:
     """Blocks until the model answers. A server for the same model is reused, any other is replaced."""
     global _running
     file = model_file(source, on_progress)
+    accompany(source, on_progress)
     with _lock:
         if _running is None or _running.file != file:
             _running = None  # two models at once would double the memory
