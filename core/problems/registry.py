@@ -4,9 +4,10 @@ from ..tree.brief import Brief
 from ..tree.errors import InputError
 from .decision import Decision
 from .kind import Kind
+from .puzzle import NumberPuzzle
 from .reasoning import Reasoning
 
-KINDS: dict[str, type[Kind]] = {"decision": Decision, "reasoning": Reasoning}
+KINDS: dict[str, type[Kind]] = {"decision": Decision, "reasoning": Reasoning, "puzzle": NumberPuzzle}
 
 
 def kind_of(brief: Brief, small_model: bool = False) -> Kind:

@@ -102,6 +102,9 @@ class _MemoryWorker:
             self._log.append(Entry(len(self._log) + 1, datetime.now(UTC), event))
         self.tree = fold(self._log)
 
+    async def reserve(self, tokens: int) -> None:
+        """The check has no budget."""
+
     async def ask(
         self,
         prompt: Prompt,

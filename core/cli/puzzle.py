@@ -1,0 +1,32 @@
+"""The puzzle command."""
+
+from argparse import Namespace
+
+from ..models.services import current_service
+from ..problems.puzzle import puzzle_brief, read_puzzle, result_of
+from ..store.library import library
+from .running import run_with_progress
+from .terminal import complain, note, out, print_json
+
+
+def solve_puzzle(arguments: Namespace) -> int:
+    puzzle, service = read_puzzle(" ".join(arguments.numbers), arguments.target), current_service()
+    exploration = library().create(puzzle_brief(puzzle, arguments.mode))
+    ended = run_with_progress(exploration, service, arguments.max_calls)
+    result = result_of(exploration.tree)
+    if arguments.json:
+        print_json(
+            {"id": exploration.id, "status": result.status, "expression": result.expression}
+            | {"closest": result.closest, "calls": result.calls}
+        )
+    else:
+        out.print(result.summary, soft_wrap=True)
+    note(f"Model calls: {result.calls:,}. {result.note}".strip())
+    if result.status != "gave_up":
+        return 0
+    failures = [failure.message for failure in exploration.tree.failures.values()]
+    for problem in dict.fromkeys(filter(None, [*failures, ended.message])):
+        complain(problem)
+    if failures or ended.outcome != "finished":
+        note(f"Carry on with: branchwise resume {exploration.id}")
+    return 1

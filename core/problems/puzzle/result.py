@@ -1,0 +1,59 @@
+"""What a puzzle's tree has come to. An equation is checked afresh before it is called a solution."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ...tree.tree import Tree
+from ..choosing import choices_made
+from .briefs import task_of
+from .checking import check
+from .marks import mark_of
+from .rules import Puzzle
+
+Status = Literal["solved", "infeasible", "gave_up"]
+
+
+@dataclass(frozen=True)
+class Result:
+    puzzle: Puzzle
+    status: Status  # "gave_up" also while a run is still under way
+    expression: str | None
+    calls: int  # requests sent, retries included
+    choices: int  # times that moves were picked, by the model or by the random control
+    closest: str | None  # the best legal guess that misses, with its value
+    unusable_replies: bool  # code's own order stood in for the model's at least once
+
+    @property
+    def summary(self) -> str:
+        if self.status == "solved":
+            return f"{self.expression} = {self.puzzle.target}"
+        if self.status == "infeasible":
+            return f"Impossible: code tried every equation, and none makes {self.puzzle.target}."
+        closest = f" The closest guess is {self.closest}." if self.closest else ""
+        return f"Gave up: an equation exists, but the search ended before it found one.{closest}"
+
+    @property
+    def note(self) -> str:
+        unusable = "Where the model's reply could not be used, moves were tried in code's own order."
+        return unusable if self.unusable_replies else ""
+
+
+def result_of(tree: Tree) -> Result:
+    puzzle, branches = task_of(tree.brief).puzzle, tree.branches.values()
+    equations = [branch for branch in branches if branch.data.get("expression")]
+    best = max(equations, key=lambda branch: mark_of(branch).score, default=None)
+    found = check(puzzle, str(best.data["expression"])) if best else None
+    expression = found.expression if found and found.is_solution else None
+    return Result(
+        puzzle,
+        "solved" if expression else "infeasible" if is_impossible(tree) else "gave_up",
+        expression,
+        tree.usage.calls,
+        choices_made(tree),
+        f"{found.expression} = {found.value}" if found and found.is_legal and not expression else None,
+        any(branch.data.get("unusable_reply") for branch in branches),
+    )
+
+
+def is_impossible(tree: Tree) -> bool:
+    return any(branch.data.get("impossible") for branch in tree.children(None))
