@@ -12,7 +12,7 @@ from core.tree.errors import BranchwiseError
 
 from .text import plain
 
-PageName = Literal["frame", "matrix", "explore", "confidence", "compare", "library", "model"]
+PageName = Literal["frame", "matrix", "explore", "confidence", "compare", "library", "model", "puzzle"]
 
 # No icons: Streamlit would fetch the open page's from Google, for the browser tab.
 _PAGES: dict[PageName, str] = {
@@ -23,6 +23,10 @@ _PAGES: dict[PageName, str] = {
     "compare": "Compare",
     "library": "Library",
     "model": "Model",
+}
+# Problems that code can check, in a menu of their own.
+_CHECKABLE: dict[PageName, str] = {
+    "puzzle": "Number puzzle",
 }
 _REMEMBERED = "open_exploration"
 _LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32" width="32" height="32">
@@ -35,7 +39,8 @@ _LESS_PADDING = """<style>
 
 
 def show_current_page() -> None:
-    current = st.navigation([_page(name) for name in _PAGES], position="top")
+    menus = {"": list(map(_page, _PAGES)), "Puzzles and rotas": list(map(_page, _CHECKABLE))}
+    current = st.navigation(menus, position="top")
     st.set_page_config(page_title=f"{current.title} · Branchwise", page_icon=_LOGO, layout="wide")
     st.logo(_LOGO)
     st.html(_LESS_PADDING)
@@ -89,4 +94,4 @@ def _page(name: PageName) -> Page:
     def show() -> None:
         import_module(f"pages.{name}").page()
 
-    return st.Page(show, title=_PAGES[name], url_path=name, default=name == "frame")
+    return st.Page(show, title=(_PAGES | _CHECKABLE)[name], url_path=name, default=name == "frame")

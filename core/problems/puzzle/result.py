@@ -30,7 +30,7 @@ class Result:
         if self.status == "infeasible":
             return f"Impossible: code tried every equation, and none makes {self.puzzle.target}."
         closest = f" The closest guess is {self.closest}." if self.closest else ""
-        return f"Gave up: an equation exists, but the search ended before it found one.{closest}"
+        return f"Gave up: the search ended before it found an equation.{closest}"
 
     @property
     def note(self) -> str:

@@ -34,7 +34,11 @@ def read_puzzle(numbers: str, target: str | int = CLASSIC_TARGET) -> Puzzle:
     if thousands := re.search(r"\d+,0\d\d\b", numbers):
         raise InputError(f'numbers: commas separate numbers, so write "{thousands[0]}" without one.')
     words = re.findall(r"[^\s,;]+", numbers)
-    return Puzzle(tuple(_whole("numbers", word) for word in words), _whole("target", str(target).strip()))
+    return Puzzle(tuple(_whole("numbers", word) for word in words), read_target(str(target)))
+
+
+def read_target(text: str) -> int:
+    return _whole("target", text.strip())
 
 
 def spaced(numbers: Sequence[object]) -> str:
