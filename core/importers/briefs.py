@@ -30,7 +30,11 @@ def read_brief(path: Path) -> Brief:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    text = decode(str(path), read_bytes(path, MAX_BYTES))
+    return parse_toml(str(path), read_bytes(path, MAX_BYTES))
+
+
+def parse_toml(path: str, data: bytes) -> dict[str, Any]:
+    text = decode(path, data)
     try:
         return tomllib.loads(text)
     except ValueError as error:

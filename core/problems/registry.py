@@ -6,8 +6,14 @@ from .decision import Decision
 from .kind import Kind
 from .puzzle import NumberPuzzle
 from .reasoning import Reasoning
+from .rota.kind import OnCallRota
 
-KINDS: dict[str, type[Kind]] = {"decision": Decision, "reasoning": Reasoning, "puzzle": NumberPuzzle}
+KINDS: dict[str, type[Kind]] = {
+    "decision": Decision,
+    "reasoning": Reasoning,
+    "puzzle": NumberPuzzle,
+    "rota": OnCallRota,
+}
 
 
 def kind_of(brief: Brief, small_model: bool = False) -> Kind:

@@ -1,0 +1,80 @@
+"""The rota command."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from rich.table import Table
+
+from ..importers.weeks import read_week
+from ..models.services import current_service
+from ..problems.rota.grid import by_night, rota_csv
+from ..problems.rota.result import Result, result_of
+from ..problems.rota.task import rota_brief
+from ..problems.rota.week import Week
+from ..store.library import library
+from ..tree.errors import InputError
+from ..tree.events import Called
+from .running import run_with_progress
+from .terminal import complain, inert, note, out, print_json
+
+
+def rota(arguments: Namespace) -> int:
+    week, service = read_week(arguments.week), current_service()
+    if arguments.csv and arguments.csv.resolve() == arguments.week.resolve():
+        raise InputError(f"--csv: {arguments.csv} is the week itself; name another file.")
+    exploration = library().create(rota_brief(week, max_calls=arguments.max_calls))
+    ended = run_with_progress(exploration, service, arguments.max_calls)
+    result = result_of(exploration.tree)
+    if arguments.json:
+        print_json(_as_json(result) | {"id": exploration.id, "calls": exploration.tree.usage.calls})
+    else:
+        _show(week, result)
+    if result.status == "gave_up":
+        complain(ended.message or "The run was stopped.")
+        note("To ask only the solver, which needs no model, add: --max-calls 0")
+        return 1
+    if errors := [e.event.error for e in exploration.log() if isinstance(e.event, Called) and e.event.error]:
+        complain(f"{len(errors)} of {exploration.tree.usage.calls} calls to the model failed. {errors[-1]}")
+    if week.wishes and result.solved_by == "solver":
+        note("The solver keeps the rules, but does not read wishes.")
+    if arguments.csv:
+        _write_csv(arguments.csv, week, result)
+    return 0
+
+
+def _as_json(result: Result) -> dict[str, object]:
+    return {
+        "status": result.status,
+        "rota": result.rota,
+        "conflict": result.conflict or None,
+        "relax": result.relax or None,
+        "solved_by": result.solved_by,
+    }
+
+
+def _show(week: Week, result: Result) -> None:
+    out.print(result.headline)
+    if result.rota:
+        heading, *rows = by_night(week, result.rota)
+        table = Table(box=None, pad_edge=False)
+        for title in heading:
+            table.add_column(title, overflow="fold")
+        for row in rows:
+            table.add_row(*map(inert, row))
+        out.print(table)
+    for title, lines in (("", result.conflict), ("Any one of these changes is enough:", result.relax)):
+        if title and lines:
+            out.print(title)
+        for line in lines:
+            out.print(inert(f"- {line}"), soft_wrap=True)
+
+
+def _write_csv(path: Path, week: Week, result: Result) -> None:
+    if not result.rota:
+        note(f"There is no rota, so {path} was not written.")
+        return
+    try:
+        path.write_bytes(rota_csv(week, result.rota))
+    except OSError as error:
+        raise InputError(f"{path} could not be written: {error.strerror}.") from error
+    note(f"Wrote {path}.")
