@@ -5,11 +5,15 @@ from functools import partial
 import streamlit as st
 
 from core.reports import charts
-from core.reports.export import export, report_of
+from core.reports.document import panels
+from core.reports.export import WRITERS, report_of
 from core.reports.report import Report
+from core.reports.side_by_side import side_by_side
 from core.reports.table import ranking_table
 from core.search import runs
 from core.store.exploration import Exploration
+from pages.widgets import report_view
+from pages.widgets.deciding import decision_form
 from pages.widgets.navigation import go_to, open_exploration
 from pages.widgets.text import plain
 
@@ -26,27 +30,29 @@ def page() -> None:
     if not report.has_scores:
         _no_scores(exploration, running)
         return
-    _recommendation(exploration, report)
+    _first_screen(exploration, report)
+    decision_form(exploration, report)
+    _finalists(report)
     _ranking(report)
     _changes(report)
     _charts(report)
 
 
 def _heading(exploration: Exploration, report: Report) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title("Compare")
-        st.download_button(
-            "Download the report",
-            partial(export, exploration, ".html"),
-            file_name=f"branchwise-{exploration.id}.html",
-            mime="text/html",
-            help="One HTML file that works offline, under the current sliders.",
-            icon=":material/download:",
-            type="primary",
-            on_click="ignore",
-            disabled=not report.has_scores,
-        )
+    st.title("Compare")
     st.caption(plain(report.title))
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.markdown("Download the report:", width="content")
+        for extension, writer in WRITERS.items():
+            st.download_button(
+                writer.name,
+                partial(writer.write, exploration),
+                file_name=f"branchwise-{exploration.id}{extension}",
+                mime=writer.mime,
+                help=writer.purpose,
+                icon=":material/download:",
+                on_click="ignore",
+            )
 
 
 @st.fragment(run_every=2)
@@ -66,22 +72,23 @@ def _no_scores(exploration: Exploration, running: bool) -> None:
         go_to("explore", exploration)
 
 
-def _recommendation(exploration: Exploration, report: Report) -> None:
-    with st.container(border=True):
-        if advice := report.recommendation:
-            st.subheader(plain(advice.verdict), anchor=False)
-            st.markdown(plain(report.case_for_leader))
-            if advice.assumption:
-                st.markdown(f"**It depends most on this:** {plain(advice.assumption)}")
-            if advice.out_of_date:
-                st.warning(plain(advice.out_of_date), icon=":material/history:")
-        else:
-            st.subheader("No option leads", anchor=False)
-            st.markdown("\n".join(f"- {plain(line)}" for line in report.no_leader))
-            if st.button("Go to the tree and its sliders"):
+def _first_screen(exploration: Exploration, report: Report) -> None:
+    for panel in panels(report):
+        with st.container(border=True, gap="xsmall", key=panel.id):
+            report_view.panel(panel)
+            if (
+                panel.id == "recommendation"
+                and report.no_leader
+                and st.button("Go to the tree and its sliders")
+            ):
                 go_to("explore", exploration)
-        if report.cautions:
-            st.caption(plain(" ".join(report.cautions)))
+
+
+def _finalists(report: Report) -> None:
+    if blocks := side_by_side(report):
+        st.subheader("The finalists side by side", anchor=False)
+        with st.container(key="finalists"):
+            report_view.blocks(blocks)
 
 
 def _ranking(report: Report) -> None:

@@ -28,6 +28,10 @@ def charted(report: Report) -> list[Row]:
     return report.contenders[:MOST_ROWS]
 
 
+def criterion_colour(index: int) -> str:
+    return _CRITERION_COLOURS[index % len(_CRITERION_COLOURS)]
+
+
 def omission(report: Report) -> str:
     count = len(report.contenders)
     return f"The charts show the first {MOST_ROWS} of {count:,}." if count > MOST_ROWS else ""
@@ -39,14 +43,14 @@ def contribution_chart(report: Report) -> go.Figure:
     places = list(range(len(rows)))
     for index, weighted in enumerate(w for w in report.criteria if w.share):
         cells = [row.cells[weighted.name] for row in rows]
-        turn, colour = divmod(index, len(_CRITERION_COLOURS))
+        turn = index // len(_CRITERION_COLOURS)
         figure.add_bar(
             name=f"{_label(weighted.name, 28, 1)} ({weighted.share:.0%})",
             orientation="h",
             y=places,
             x=[cell.contribution for cell in cells],
             marker={
-                "color": _CRITERION_COLOURS[colour],
+                "color": criterion_colour(index),
                 "line": {"color": "white", "width": 1},
                 "opacity": [1 if row.place else 0.55 for row in rows],
                 "pattern": {"shape": _PATTERNS[turn], "fillmode": "overlay", "fgcolor": "white"},
@@ -150,7 +154,7 @@ def _row_label(row: Row) -> str:
     name = _label(row.name, _NAME_WIDTH, 2)
     if row.status == "Leader":
         return f"<b>★ {name}</b>"
-    return name if row.place else f"<i>✕ {name}</i>"
+    return name if row.place else f"<i>× {name}</i>"
 
 
 def _score_tip(row: Row, criterion: str) -> str:
@@ -181,7 +185,7 @@ CHARTS = (
     Chart(
         "What makes up each total",
         "Each part of a bar is a score times its criterion’s share of the weight. "
-        "★ marks the leader, and ✕ what is out of the running.",
+        "★ marks the leader, and × what is out of the running.",
         contribution_chart,
     ),
     Chart("Scores", "Each score before it is weighted. Darker is better.", score_chart),

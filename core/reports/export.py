@@ -36,7 +36,44 @@ def _html(exploration: Exploration) -> bytes:
     return write_html(report_of(exploration))
 
 
+def _xlsx(exploration: Exploration) -> bytes:
+    from .xlsx import write_xlsx
+
+    return write_xlsx(report_of(exploration))
+
+
+def _json(exploration: Exploration) -> bytes:
+    from ..importers.archive import write_archive
+
+    return write_archive(exploration.log())
+
+
+def _pdf(exploration: Exploration) -> bytes:
+    from .pdf import write_pdf
+
+    return write_pdf(report_of(exploration))
+
+
+def _markdown(exploration: Exploration) -> bytes:
+    from .markdown import write_markdown
+
+    return write_markdown(report_of(exploration))
+
+
 # Each writer imports its libraries only when it is used.
 WRITERS = {
     ".html": Writer("HTML", "One file that works offline, with the interactive tree.", "text/html", _html),
+    ".pdf": Writer("PDF", "Typeset for printing and for sending on.", "application/pdf", _pdf),
+    ".md": Writer(
+        "Markdown", "An architecture decision record, ready to commit.", "text/markdown", _markdown
+    ),
+    ".xlsx": Writer(
+        "Spreadsheet",
+        "The matrix with live formulas: change a weight and it re-ranks.",
+        "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+        _xlsx,
+    ),
+    ".json": Writer(
+        "JSON", "Everything, prompts and evidence too, to import again.", "application/json", _json
+    ),
 }

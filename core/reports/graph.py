@@ -83,15 +83,17 @@ def _own_marks(branch: Branch) -> list[str]:
 def graph_html(ranking: Ranking, height: int = 460) -> str:
     """The graph with its scripts inline, for one use in a page that loads nothing.
 
-    It takes the page's text colour, and the CSS variable --tree-paper as its background.
+    It takes the page's text colour, and the CSS variable --tree-paper as its background. A click on a fold
+    unfolds the tree; one on a branch raises a "branch" event that carries its id.
     """
+    folded, whole = graph(ranking), graph(ranking, opened=ranking.standings)
+    views = {"folded": folded, "whole": None if whole == folded else whole}
     return (
         f"<style>{asset('tree.css')}</style>"
         f'<div id="branchwise-tree" style="height: {height:d}px"></div>'
         f"<script>{vis_network().read_text(encoding='utf-8')}</script>"
-        f"<script>{asset('tree.js')}\n"
-        f'new TreeGraph(document.getElementById("branchwise-tree"), {{ wheelZooms: false }})'
-        f".show({htmlsafe_json_dumps(graph(ranking))});</script>"
+        f"<script>{asset('tree.js')}\n{asset('standalone.js')}\n"
+        f"showStandalone({htmlsafe_json_dumps(views)});</script>"
     )
 
 

@@ -1,8 +1,10 @@
 """The report as one HTML file that works offline and loads nothing."""
 
 import base64
+import gzip
 import hashlib
 import re
+from functools import cache, partial
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -11,7 +13,10 @@ from plotly.io.json import to_json_plotly
 from plotly.offline import get_plotlyjs
 
 from . import charts
+from .analysis_charts import chance_chart, sensitivity_chart
+from .blocks import Drawing
 from .colours import branch_colours
+from .document import document
 from .graph import graph, graph_html
 from .report import Report
 
@@ -24,32 +29,43 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters.update(
-    count="{:,}".format,
-    percent="{:.0%}".format,
-    day=lambda moment: f"{moment.astimezone():%d %B %Y}".lstrip("0"),
-)
 
 
 def write_html(report: Report) -> bytes:
-    figures = [
-        (chart, to_json_plotly({**chart.draw(report).to_plotly_json(), "config": charts.CONFIG}))
-        for chart in charts.CHARTS
-        if report.has_charts
-    ]
-    scripts = [get_plotlyjs(), (_FOLDER / "report.js").read_text(encoding="utf-8")] if figures else []
+    script = (_FOLDER / "report.js").read_text(encoding="utf-8")
     lowest = max(node["y"] for node in graph(report.ranking)["nodes"])
     tree = graph_html(report.ranking, height=min(_TALLEST_TREE, int(lowest) + 130))
     page = _TEMPLATES.get_template("report.html").render(
-        report=report,
+        document=document(report),
+        title=report.title,
         colours=branch_colours(report.ranking.tree),
-        charts=figures,
-        omission=charts.omission(report),
+        chart=partial(_chart, report),
         tree=Markup(tree),
-        scripts=scripts,
-        policy=_policy([*scripts, *re.findall(r"<script>(.*?)</script>", tree, re.DOTALL)]),
+        script=Markup(script),
+        plotly=_packed_plotly() if report.has_charts else "",
+        policy=_policy([script, get_plotlyjs(), *re.findall(r"<script>(.*?)</script>", tree, re.DOTALL)]),
     )
     return page.encode(errors="replace")
+
+
+def _chart(report: Report, drawing: Drawing) -> str:
+    match drawing:
+        case "contributions":
+            figure = charts.contribution_chart(report)
+        case "scores":
+            figure = charts.score_chart(report)
+        case "chances":
+            figure = chance_chart(report.analysis)
+        case _:
+            assert report.findings.most_sensitive
+            figure = sensitivity_chart(report.analysis, report.findings.most_sensitive)
+    return str(to_json_plotly({**figure.to_plotly_json(), "config": charts.CONFIG}))
+
+
+@cache
+def _packed_plotly() -> str:
+    """Unpacked, it would be nine tenths of the file."""
+    return base64.b64encode(gzip.compress(get_plotlyjs().encode(), compresslevel=6, mtime=0)).decode()
 
 
 def _policy(scripts: list[str]) -> str:

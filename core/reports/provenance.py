@@ -39,6 +39,12 @@ def source(score: Score) -> str:
     return "; ".join(filter(None, [SOURCES[score.source], score.spread]))
 
 
+def first_weights(tree: Tree) -> dict[str, float]:
+    """The brief's. A criterion that came later has the weight that it came with."""
+    briefed = {criterion.name: criterion.weight for criterion in tree.brief.criteria}
+    return {criterion.name: briefed.get(criterion.name, criterion.weight) for criterion in tree.criteria}
+
+
 def near_duplicates(tree: Tree) -> list[Branch]:
     return [branch for branch in tree.branches.values() if is_set_aside(branch)]
 

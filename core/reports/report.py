@@ -3,13 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Literal, Self
 
+from ..analysis.summary import Analysis, in_words
+from ..quality.trust import analyse
 from ..tree.brief import Criterion, Scale
 from ..tree.outcome import Recommendation, hybrid_result, nothing_survives, recommendation
 from ..tree.ranking import Ranking, Standing
 from ..tree.tree import Branch, Score, Usage
 from . import provenance
+from .findings import Findings
 
 Status = Literal[
     "Leader",
@@ -21,7 +25,6 @@ Status = Literal[
     "Unscored",
     "Failed",
 ]
-MOST_DOUBTS = 4
 MOST_COLUMNS = 7
 
 
@@ -38,6 +41,15 @@ class Weighted:
     @property
     def name(self) -> str:
         return self.criterion.name
+
+    @property
+    def measure(self) -> str:
+        """How a quantity becomes a score."""
+        criterion = self.criterion
+        if criterion.worst is None or criterion.best is None:
+            return ""
+        worst, best = criterion.amount(criterion.worst), criterion.amount(criterion.best)
+        return f"Scored from {worst} (worst) to {best} (best)."
 
     @property
     def requirement(self) -> str:
@@ -82,8 +94,26 @@ class Row:
     def shown_total(self) -> str:
         return "–" if self.total is None else f"{self.total:.2f}"
 
+    @property
+    def tagline(self) -> str:
+        return self.status if self.total is None else f"{self.shown_total} · {self.status}"
+
+    @property
+    def standing(self) -> str:
+        """Its status, and the reason for it."""
+        if self.why.startswith(self.status):
+            return self.why
+        return ". ".join(filter(None, [self.status, self.why]))
+
     def shown(self, criterion: str) -> str:
         return self.cells[criterion].shown if criterion in self.cells else "–"
+
+    @property
+    def description(self) -> str:
+        return "" if self.branch.description == self.name else self.branch.description
+
+    def tagged(self, criterion: str) -> str:
+        return f"{self.shown(criterion)} ({tag})" if (tag := self.tag(criterion)) else self.shown(criterion)
 
     def tag(self, criterion: str) -> str:
         return self.cells[criterion].tag if criterion in self.cells else ""
@@ -117,7 +147,7 @@ class Report:
     @classmethod
     def of(cls, ranking: Ranking, id: str) -> Self:
         tree, settings = ranking.tree, ranking.settings
-        shares = settings.shares
+        shares, first = settings.shares, provenance.first_weights(tree)
         no_leader = nothing_survives(ranking) or [
             "No option that is still in the running has all of its scores."
         ]
@@ -130,7 +160,9 @@ class Report:
             no_leader=() if ranking.leader else tuple(no_leader),
             cautions=_cautions(ranking),
             criteria=tuple(
-                Weighted(c, settings.weights[c.name], c.weight, shares[c.name], settings.minimums.get(c.name))
+                Weighted(
+                    c, settings.weights[c.name], first[c.name], shares[c.name], settings.minimums.get(c.name)
+                )
                 for c in tree.criteria
             ),
             rows=_rows(ranking),
@@ -145,6 +177,25 @@ class Report:
             ),
             ranking=ranking,
         )
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return analyse(self.ranking)
+
+    @cached_property
+    def findings(self) -> Findings:
+        return Findings(self.analysis)
+
+    def chance(self, row: Row) -> str:
+        """Of being best. A branch whose plans stand for it has none of its own to speak of."""
+        if row.total is None or row.status == "Developed" or self.analysis.is_unopposed:
+            return "–"
+        return in_words(self.analysis.chances[row.branch.id])
+
+    @cached_property
+    def decided(self) -> Row | None:
+        decision = self.ranking.tree.decision
+        return next((row for row in self.rows if decision and row.branch.id == decision.branch), None)
 
     @property
     def has_criteria(self) -> bool:
@@ -178,7 +229,8 @@ class Report:
 
     @property
     def plans(self) -> list[Row]:
-        return [row for row in self.finalists if any(row.branch.sections.values())]
+        decided = self.decided
+        return [r for r in self.rows if (r.place or r is decided) and any(r.branch.sections.values())]
 
     @property
     def columns(self) -> tuple[Weighted, ...]:
@@ -195,14 +247,6 @@ class Report:
         if not self.recommendation:
             return ""
         return self.recommendation.why or self.finalists[0].branch.description
-
-    @property
-    def doubts(self) -> list[str]:
-        """What the judge was unsure of about the leader, weightiest criterion first."""
-        cells = self.finalists[0].cells if self.finalists else {}
-        weightiest = sorted(self.criteria, key=lambda weighted: -weighted.share)
-        doubts = (cells[w.name].score.doubt for w in weightiest if w.name in cells)
-        return list(dict.fromkeys(filter(None, doubts)))[:MOST_DOUBTS]
 
 
 def _rows(ranking: Ranking) -> tuple[Row, ...]:
@@ -231,7 +275,7 @@ def _rows(ranking: Ranking) -> tuple[Row, ...]:
     return tuple(
         _row(ranking, s, places.get(s.branch.id), status(s), decimals, mixed)
         for s in ranking.best_first
-        if not provenance.is_set_aside(s.branch)
+        if not provenance.is_set_aside(s.branch) or (tree.decision and tree.decision.branch == s.branch.id)
     )
 
 

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from .report import Report, Row
+from .report import Report
 
 
 def ranking_table(report: Report) -> pd.DataFrame:
@@ -14,19 +14,11 @@ def ranking_table(report: Report) -> pd.DataFrame:
                 str(row.place or ""),
                 f"{row.name}\n({row.lineage})" if row.lineage else row.name,
                 row.shown_total,
-                *(_score(row, weighted.name) for weighted in criteria),
-                _standing(row),
+                *(row.tagged(weighted.name) for weighted in criteria),
+                row.standing,
             ]
             for row in report.rows
         ],
         columns=["Place", "Option", "Total", *(f"{w.name} ({w.share:.0%})" for w in criteria), "Standing"],
         index=[row.branch.id for row in report.rows],
     ).rename(columns={} if report.has_criteria else {"Option": "Step"})
-
-
-def _standing(row: Row) -> str:
-    return row.why if row.why.startswith(row.status) else ". ".join(filter(None, [row.status, row.why]))
-
-
-def _score(row: Row, criterion: str) -> str:
-    return f"{row.shown(criterion)} ({tag})" if (tag := row.tag(criterion)) else row.shown(criterion)

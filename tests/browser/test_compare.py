@@ -1,6 +1,8 @@
 from playwright.sync_api import expect
 
+from core.reports.html import write_html
 from core.tree import events as e
+from tests.reports.samples import crowded, report_of
 from tests.support.trees import Log, reminder_brief, worked_example
 
 HOSTILE = "</script><img src=x> <a href=x>a</a> ![i](x) **b**"
@@ -8,7 +10,7 @@ HOSTILE = "</script><img src=x> <a href=x>a</a> ![i](x) **b**"
 
 def open_report(page, tmp_path):
     with page.expect_download() as download:
-        page.get_by_role("button", name="Download the report").click()
+        page.get_by_role("button", name="HTML").click()
     download.value.save_as(tmp_path / "report.html")
     page.context.set_offline(True)
     page.goto((tmp_path / "report.html").as_uri())
@@ -33,12 +35,53 @@ def test_compare_follows_a_run_and_the_sliders_and_its_report_works_offline(app,
     expect(page.get_by_text("still running")).to_have_count(0)
     expect(page.get_by_role("row").filter(has_text="Email")).to_contain_text("under the minimum of 3")
     expect(page.locator(".js-plotly-plot")).to_have_count(2)
+    expect(page.locator(".st-key-finalists")).to_contain_text("Why WhatsApp has 3 on Effort.")
+
+    page.get_by_text("Record the decision you took").click()
+    page.get_by_role("combobox", name="Option chosen").click()
+    page.get_by_role("option", name="Email").click()
+    page.get_by_role("textbox", name="Why").fill("There is no budget.")
+    page.get_by_role("button", name="Record it").click()
+    expect(page.locator(".st-key-decision")).to_contain_text("This goes against the ranking")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="PDF").click()
+    assert download.value.path().read_bytes().startswith(b"%PDF")
 
     open_report(page, tmp_path)
+    expect(page.locator("#decision")).to_contain_text("There is no budget.")
     expect(page.locator("#recommendation")).to_contain_text("SMS leads with 4.00")
     expect(page.locator("#pruned")).to_contain_text("Reach is 2, under the minimum of 3.")
-    expect(page.locator(".barlayer .point")).to_have_count(16)
-    expect(page.locator("#tree canvas")).to_be_visible()
+    expect(page.locator("#charts .barlayer .point")).to_have_count(16)
+    expect(page.locator("#sensitivity .js-plotly-plot")).to_have_count(2)
+
+
+def test_a_decision_that_was_changed_can_be_withdrawn(app, page):
+    log = worked_example()
+    log.add(e.Decided(branch="b2"), e.Decided(branch="b1"))
+    exploration = app.library.add(log.entries)
+    page.goto(app.address("compare", exploration))
+    page.get_by_text("Change the decision").click()
+    page.get_by_role("button", name="Withdraw it").click()
+    expect(page.get_by_text("Record the decision you took")).to_be_visible()
+    assert exploration.tree.decision is None
+
+
+def test_the_reports_tree_unfolds_and_leads_to_a_branchs_details(page, tmp_path):
+    def click(id):
+        find = """(element, id) => {
+            element.tree.bringIntoView(id);
+            return element.tree.network.canvasToDOM(element.tree.looks.get(id));
+        }"""
+        tree.click(position=tree.evaluate(find, id))
+
+    (tmp_path / "report.html").write_bytes(write_html(report_of(crowded())))
+    page.context.set_offline(True)
+    page.goto((tmp_path / "report.html").as_uri())
+    tree = page.locator("#branchwise-tree")
+    assert not tree.evaluate("element => element.tree.looks.has('b6')")
+    click("fold-root")
+    click("b6")
+    expect(page.locator("#branch-b6").get_by_text("It ranks")).to_be_in_viewport()
 
 
 def test_markup_stays_text_in_the_library_the_comparison_and_the_report(app, page, tmp_path):

@@ -27,10 +27,10 @@ def test_the_report_runs_from_the_recommendation_to_the_method():
         "SMS leads with 4.00",
         "It reaches everyone.",
         "Numbers are known.",
-        "SMS&#39;s Reach",
-        "Ranking",
+        "How sure",
+        "The finalists side by side",
     ]
-    expected += ["Why SMS has 5 on Reach.", "Open an account.", "It ranks 3", "some-model", "1,234"]
+    expected += ["Why SMS has 5 on Reach.", "Open an account.", "It ranks 3", "Model: some-model", "1,234"]
     places = [words.index(text) for text in expected]
     assert places == sorted(places)
 

@@ -35,7 +35,7 @@ def test_what_the_person_did_is_marked_as_theirs():
     text = report_text(log)
     for words in (
         "We asked them. Typed by you.",
-        "Cited from evidence; 2 judgements, from 10 to 30. 20 € a month (bill.pdf)",
+        "Cited from evidence; 2 judgements, from 10 to 30. “20 € a month” (bill.pdf)",
         "Push Pinned by you",
         "Pruned by you",
         "Phone calls Your own option · Edited by you",
@@ -55,7 +55,7 @@ def test_revisions_and_hybrids_name_their_origins_and_duplicates_stand_aside():
     assert "Combines SMS and Email The hybrid Both (5.00) beat all its parents" in text
     assert "Cheaper SMS Revision of SMS" in text
     assert text.count("Texts") == 1
-    assert "Near-duplicates set aside Texts : It repeats SMS." in text
+    assert "Near-duplicates set aside Texts: It repeats SMS." in text
     assert twin not in [node["id"] for node in graph(rank(log.tree))["nodes"]]
 
 

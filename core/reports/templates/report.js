@@ -1,5 +1,34 @@
-(() => {
+(async () => {
   const PAPER = { width: 670, height: 860 }; // room for a chart on A4 or Letter, in CSS pixels
+
+  const reveal = () => {
+    const details = document.getElementById(location.hash.slice(1));
+    if (details?.matches("details")) Object.assign(details, { open: true }).scrollIntoView();
+  };
+  addEventListener("hashchange", reveal);
+  addEventListener("branch", ({ detail }) => {
+    location.hash = `branch-${detail}`;
+    reveal();
+  });
+  reveal();
+
+  let folded = [];
+  const tree = document.getElementById("branchwise-tree")?.tree;
+  addEventListener("beforeprint", () => {
+    folded = [...document.querySelectorAll("details:not([open])")];
+    folded.forEach((details) => (details.open = true));
+    tree?.fit(0);
+    tree?.network.redraw();
+  });
+  addEventListener("afterprint", () => folded.forEach((details) => (details.open = false)));
+
+  const packed = document.getElementById("plotly");
+  if (!packed) return;
+  const bytes = Uint8Array.from(atob(packed.textContent), (letter) => letter.charCodeAt(0));
+  const source = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const text = await new Response(source).text();
+  document.head.append(Object.assign(document.createElement("script"), { text }));
+
   const charts = [...document.querySelectorAll(".chart")];
   const draw = (chart, onPaper) => {
     const { data, layout, config } = JSON.parse(chart.dataset.figure);

@@ -1,0 +1,111 @@
+"""What a document is made of. Every string is plain text; a writer decides only how it looks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    label: str = ""
+    quiet: bool = False
+    kind: Literal["paragraph"] = "paragraph"
+
+
+@dataclass(frozen=True)
+class Items:
+    items: Sequence[str]
+    label: str = ""
+    numbered: bool = False
+    kind: Literal["items"] = "items"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One cell of a table."""
+
+    text: str
+    notes: Sequence[str] = ()
+    strong: bool = False
+    branch: str | None = None  # the one that it names
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: Entry
+    width: float = 0  # its share of the spare room; 0 for a column of figures, which takes what it needs
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[Entry]]
+    marked: int | None = None  # the leader's row
+    kind: Literal["table"] = "table"
+
+
+@dataclass(frozen=True)
+class Card:
+    """All about one branch."""
+
+    branch: str
+    title: str
+    tag: str
+    blocks: Sequence["Block"]
+    kind: Literal["card"] = "card"
+
+
+Drawing = Literal["contributions", "scores", "chances", "sensitivity", "tree"]
+
+
+@dataclass(frozen=True)
+class Figure:
+    drawing: Drawing
+    title: str
+    explanation: str
+    kind: Literal["figure"] = "figure"
+
+
+Block = Paragraph | Items | Table | Card | Figure
+
+
+@dataclass(frozen=True)
+class Section:
+    id: str
+    title: str
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A box on the first screen."""
+
+    id: Literal["decision", "recommendation"]
+    title: str
+    headline: str
+    blocks: Sequence[Block]
+    facts: Sequence[tuple[str, Sequence[str]]] = ()
+    caution: str = ""
+    warns: bool = False
+
+
+@dataclass(frozen=True)
+class Document:
+    kicker: str
+    title: str
+    panels: Sequence[Panel]
+    sections: Sequence[Section]
+    footer: str
+
+
+def paragraphs(*texts: str, label: str = "", quiet: bool = False) -> list[Block]:
+    return [Paragraph(text, label, quiet) for text in texts if text]
+
+
+def items(lines: Sequence[str], label: str = "", numbered: bool = False) -> list[Block]:
+    return [Items(lines, label, numbered)] if lines else []
+
+
+def column(heading: str, width: float = 0) -> Column:
+    return Column(Entry(heading), width)

@@ -1,0 +1,176 @@
+"""The report as an architecture decision record, with the sections of MADR 4."""
+
+import re
+from collections.abc import Sequence
+
+from .blocks import Block, Card, Entry, Items, Panel, Paragraph, Table
+from .document import document
+from .outline import omission, outline
+from .report import Report, Row
+from .side_by_side import main_risk
+
+_JOINER = "\N{WORD JOINER}"
+# Only what a renderer could act on, since the file is also read as it is. A dot can make a bare domain.
+_MARKUP = re.compile(r"[\\`*_\[\]<>&|~$#{}]|^[-+=:]|(?<=\w)\.(?=[^\W\d])")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?= |$)")
+# Some renderers find addresses, :emoji: and {% tags %} after they have removed the backslashes.
+_JOINTS = re.compile(r"(?<=:)(?=[^\s\d])|(?<=/)(?=/)|(?<=\S)(?=@)|(?<=www)(?=\.)|(?<=\{)", re.IGNORECASE)
+_UNSAFE_IN_MERMAID = re.compile(r"(?!(?<=\w)[-',](?=[\w ])|(?<=\d)\.(?=\d))[!-/:-@\[-`{-~]")
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def write_markdown(report: Report) -> bytes:
+    content = document(report)
+    sections = {section.id: section for section in content.sections}
+    cards = [b for b in sections["branches"].blocks if isinstance(b, Card)] if report.rows else []
+    parts = [
+        _front_matter(report),
+        f"# {_line(report.title)}",
+        "## Context and Problem Statement",
+        _text(report.problem),
+        "## Decision Drivers",
+        _bullets(_drivers(report)),
+        "## Considered Options",
+        _bullets([f"{row.name} ({row.tagline})" for row in report.rows] or ["None yet"]),
+        "## Decision Outcome",
+        *_outcome(report, content.panels[-1]),
+        *_headed("### Consequences", _bullets(_consequences(report))),
+        *_headed("### Confirmation", _bullets(report.findings.to_verify)),
+        *_headed("## Pros and Cons of the Options", *_pros_and_cons(report, cards)),
+        "## More Information",
+    ]
+    for section in content.sections:
+        if section.id not in ("problem", "branches"):
+            parts += _headed(f"### {section.title}", *_blocks(report, section.blocks))
+    return "\n\n".join([*parts, f"{content.footer}\n"]).encode(errors="replace")
+
+
+def _front_matter(report: Report) -> str:
+    decision = report.findings.decision
+    status, moment = ("accepted", decision.at) if decision else ("proposed", report.method.reported)
+    return f'---\nstatus: "{status}"\ndate: {moment.astimezone():%Y-%m-%d}\n---'
+
+
+def _drivers(report: Report) -> list[str]:
+    if not report.has_criteria:
+        return [weighted.criterion.meaning for weighted in report.criteria]
+    return [
+        f"{w.name} ({w.share:.0%} of the weight{f'; requires {w.requirement}' if w.requirement else ''})"
+        + (f": {w.criterion.meaning}" if w.criterion.meaning else "")
+        for w in report.criteria
+    ]
+
+
+def _outcome(report: Report, panel: Panel) -> list[str]:
+    decision, advice = report.findings.decision, report.recommendation
+    if decision:
+        why = f", because: {_text(decision.why)}" if decision.why else "."
+        parts = [f'Chosen option: "{_line(decision.name)}"{why}', _text(decision.against_ranking)]
+    elif advice:
+        name = _line(report.finalists[0].name)
+        parts = [f'Proposed option: "{name}", because it leads the ranking. No decision is recorded yet.']
+    else:
+        parts = []
+    parts += [f"**{panel.title}:** {_line(panel.headline)}", *_blocks(report, panel.blocks)]
+    facts = [(label, lines[0]) for label, lines in panel.facts if lines != report.findings.to_verify]
+    parts.append("\n".join(f"* **{label}:** {_line(line)}" for label, line in facts))
+    return list(filter(None, [*parts, _text(panel.caution)]))
+
+
+def _arguments(report: Report, row: Row) -> list[str]:
+    """A score in the scale's top third is good, and one in its bottom third bad."""
+    lowest, highest = report.scale
+    lines = []
+    for name, cell in sorted(row.cells.items(), key=lambda item: -item[1].score.value):
+        height = (cell.score.value - lowest) / (highest - lowest)
+        verdict = "Good" if height > 2 / 3 else "Bad" if height < 1 / 3 else "Neutral"
+        amount = cell.shown if cell.score.quantity is not None else f"{cell.shown} out of {highest:g}"
+        doubt = f" To verify: {cell.score.doubt}" if cell.score.doubt else ""
+        lines.append(f"{verdict}, because {name} is {amount} ({cell.source}). {cell.score.reason}{doubt}")
+    return lines
+
+
+def _consequences(report: Report) -> list[str]:
+    if not (chosen := report.decided or next(iter(report.finalists), None)):
+        return []
+    risk = main_risk(chosen)
+    return [*_arguments(report, chosen), *([f"Bad, because of this risk: {risk}"] if risk else [])]
+
+
+def _pros_and_cons(report: Report, cards: list[Card]) -> list[str]:
+    parts = []
+    for row, card in zip(report.rows, cards, strict=True):
+        prose = [block for block in card.blocks if isinstance(block, Paragraph)]
+        parts += [f"### {_line(row.name)}", _line(row.tagline), *_blocks(report, prose)]
+        parts.append(_bullets(_arguments(report, row)))
+    return parts
+
+
+def _blocks(report: Report, blocks: Sequence[Block]) -> list[str]:
+    parts = []
+    for block in blocks:
+        match block:
+            case Paragraph():
+                parts.append((f"**{block.label}:** " if block.label else "") + _text(block.text))
+            case Items():
+                parts += [f"**{_line(block.label)}**"] if block.label else []
+                parts.append(_bullets(block.items, "1." if block.numbered else "*"))
+            case Table():
+                parts.append(_table(block))
+            case Card():
+                parts += [f"#### {_line(block.title)}", *_blocks(report, block.blocks)]
+            case _ if block.drawing == "tree":
+                parts += _mermaid(report)
+    return parts
+
+
+def _table(table: Table) -> str:
+    def cell(entry: Entry) -> str:
+        text = _line(entry.text)
+        return " – ".join([f"**{text}**" if entry.strong else text, *map(_line, entry.notes)])
+
+    lines = [
+        [cell(column.heading) for column in table.columns],
+        ["---" if column.width else "---:" for column in table.columns],
+        *(map(cell, row) for row in table.rows),
+    ]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def _mermaid(report: Report) -> list[str]:
+    nodes = outline(report)
+    shown = {node.row.branch.id for node in nodes}
+    lines = ["flowchart LR", '  root(["Problem"])']
+    for node in nodes:
+        row, id = node.row, node.row.branch.id
+        look = ":::leader" if row.status == "Leader" else ":::pruned" if row.status == "Pruned" else ""
+        lines.append(f'  {id}["{_label(row.name)}<br>{_label(row.tagline)}"]{look}')
+        combined = [f"  {p} -.-> {id}" for p in row.branch.parents if row.branch.is_hybrid and p in shown]
+        lines += combined or [f"  {node.parent or 'root'} --> {id}"]
+    lines += ["  classDef leader stroke-width:4px", "  classDef pruned stroke-dasharray:5 4,opacity:0.7"]
+    return ["\n".join(["```mermaid", *lines, "```"]), omission(report, nodes)]
+
+
+def _label(text: str) -> str:
+    return _UNSAFE_IN_MERMAID.sub(lambda mark: f"#{ord(mark[0])};", _inert(text))
+
+
+def _headed(heading: str, *parts: str) -> list[str]:
+    return [heading, *filter(None, parts)] if any(parts) else []
+
+
+def _bullets(lines: Sequence[str], marker: str = "*") -> str:
+    return "\n".join(f"{marker} {_line(line)}" for line in lines)
+
+
+def _text(text: str) -> str:
+    """Keeps its line breaks."""
+    return "\\\n".join(filter(None, map(_line, text.splitlines())))
+
+
+def _line(text: str) -> str:
+    return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", _inert(text)))
+
+
+def _inert(text: str) -> str:
+    return _JOINTS.sub(_JOINER, " ".join(_UNPRINTABLE.sub(" ", text).split()))

@@ -1,0 +1,84 @@
+"""The report typeset by Typst. All text reaches the template as JSON, so none of it is read as markup."""
+
+import json
+import logging
+import unicodedata
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import typst
+
+from ..tree.outcome import listed
+from .blocks import Card, Document
+from .document import document, has_more_than_scores
+from .pdf_figures import figures
+from .report import Report
+
+_TEMPLATE = Path(__file__).parent / "templates" / "report.typ"
+_FONT_FOR = {
+    "CJK": "Noto Sans CJK",
+    "HIRAGANA": "Noto Sans CJK",
+    "KATAKANA": "Noto Sans CJK",
+    "HANGUL": "Noto Sans CJK",
+    "LATIN": "Noto Sans",
+    "GREEK": "Noto Sans",
+    "CYRILLIC": "Noto Sans",
+}
+_FIRST_EMOJI = 0x1F000
+
+
+def write_pdf(report: Report, *, system_fonts: bool = True) -> bytes:
+    fonts = typst.Fonts(include_system_fonts=system_fonts)
+    content = {"title": report.title, "document": asdict(_for_paper(report)), "figures": figures(report)}
+    if warning := _missing_fonts(json.dumps(content, ensure_ascii=False), fonts):
+        logging.getLogger(__name__).warning(warning)
+    data = json.dumps(content | {"warning": warning}, ensure_ascii=False).encode(errors="replace").decode()
+    return typst.compile(str(_TEMPLATE), font_paths=fonts, sys_inputs={"report": data})
+
+
+def _for_paper(report: Report) -> Document:
+    """Without the details that would only repeat the ranking table."""
+    content = document(report)
+    repeats = {row.branch.id for row in report.rows if report.columns and not has_more_than_scores(row)}
+    sections = [
+        replace(s, blocks=[b for b in s.blocks if not (isinstance(b, Card) and b.branch in repeats)])
+        if s.id == "branches"
+        else s
+        for s in content.sections
+    ]
+    return replace(content, sections=[section for section in sections if section.blocks])
+
+
+def _missing_fonts(text: str, fonts: typst.Fonts) -> str:
+    by_font: dict[str, str] = {}
+    for character in sorted(set(text)):
+        if not character.isascii() and character.isprintable():
+            font = _font_for(character)
+            by_font[font] = by_font.get(font, "") + character
+    missing = [font for font, characters in by_font.items() if not _can_show(characters, fonts)]
+    if not missing:
+        return ""
+    return (
+        "Some characters in this PDF show as empty boxes, because no font on the computer that made it has "
+        f"them. Install {listed(missing, most=len(missing))} and export again, or use the HTML report."
+    )
+
+
+def _font_for(character: str) -> str:
+    if unicodedata.category(character)[0] not in "LM":
+        return "Noto Emoji" if ord(character) >= _FIRST_EMOJI else "Noto Sans Symbols"
+    script = unicodedata.name(character, "CJK").split()[0].split("-")[0]
+    is_shared = script in ("COMBINING", "MODIFIER", "VARIATION", "MATHEMATICAL", "FULLWIDTH", "HALFWIDTH")
+    return "Noto Sans" if is_shared else _FONT_FOR.get(script, f"Noto Sans {script.title()}")
+
+
+def _can_show(characters: str, fonts: typst.Fonts) -> bool:
+    """PDF/A forbids a missing glyph, so Typst itself says whether any of its fonts has each one."""
+    try:
+        inputs = {"text": " ".join(characters)}
+        typst.compile(
+            b"#sys.inputs.text", font_paths=fonts, sys_inputs=inputs, pdf_standards="a-2b", timestamp=0
+        )
+    except typst.TypstError as error:
+        return "could not be displayed" not in error.message
+    return True

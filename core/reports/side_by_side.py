@@ -1,0 +1,78 @@
+"""The best few options in columns, with all that a reader weighs beside their scores."""
+
+from ..problems.decision.context import ESTIMATE
+from ..problems.decision.plans import RISKS
+from .blocks import Block, Column, Entry, Table, column, paragraphs
+from .findings import questions
+from .report import Report, Row
+
+MOST_ABREAST = 3
+
+
+def abreast(report: Report) -> list[Row]:
+    """A lone finalist is set beside its nearest rival, and the option decided on always has a column."""
+    rows, rival, decided = report.finalists[:MOST_ABREAST], report.findings.rival, report.decided
+    if len(rows) == 1 and rival:
+        rows += [row for row in report.rows if row.branch is rival.branch]
+    if rows and decided and all(row is not decided for row in rows):
+        rows = [*rows[: MOST_ABREAST - 1], decided]
+    return rows
+
+
+def side_by_side(report: Report) -> list[Block]:
+    if not report.has_criteria or not (rows := abreast(report)):
+        return []
+    lines = [
+        [Entry("Total"), *(_total(report, row) for row in rows)],
+        *(
+            [Entry(w.name, [f"Weight {w.share:.0%}"]), *(_score(row, w.name) for row in rows)]
+            for w in report.criteria
+        ),
+        [Entry("Estimated cost"), *(_estimate(row, "Cost") for row in rows)],
+        [Entry("Estimated time"), *(_estimate(row, "Time") for row in rows)],
+        [Entry("Main risk"), *(Entry(main_risk(row) or "None named") for row in rows)],
+        [Entry("Open assumptions"), *(_assumptions(row) for row in rows)],
+    ]
+    if any(row.description for row in rows):
+        lines.insert(1, [Entry("What it is"), *(Entry(row.description or "–") for row in rows)])
+    headings = [
+        Column(
+            Entry(
+                row.name,
+                [row.status + (" · Decided on" if row is report.decided else "")],
+                branch=row.branch.id,
+            ),
+            2,
+        )
+        for row in rows
+    ]
+    shown, count = sum(bool(row.place) for row in rows), len(report.finalists)
+    more = f"{shown} of the {count:,} finalists. The ranking lists them all." if count > shown else ""
+    return [Table([column("", 1), *headings], lines), *paragraphs(more, quiet=True)]
+
+
+def main_risk(row: Row) -> str:
+    return next(iter(row.branch.sections.get(RISKS.title, ())), "")
+
+
+def _total(report: Report, row: Row) -> Entry:
+    chance = report.chance(row)
+    return Entry(row.shown_total, [] if chance == "–" else [f"Chance of being best: {chance}"], strong=True)
+
+
+def _score(row: Row, criterion: str) -> Entry:
+    reason = row.cells[criterion].score.reason if criterion in row.cells else ""
+    return Entry(row.tagged(criterion), [reason] if reason else [], strong=True)
+
+
+def _estimate(row: Row, what: str) -> Entry:
+    for line in row.branch.sections.get(ESTIMATE, ()):
+        label, _, guess = line.partition(":")
+        if label.strip().lower() == what.lower() and guess.strip():
+            return Entry(guess.strip(), ["A guess"])
+    return Entry("Not estimated")
+
+
+def _assumptions(row: Row) -> Entry:
+    lines = list(filter(None, [row.branch.assumption, *questions(row.branch)])) or ["None named"]
+    return Entry("\n".join(lines))

@@ -1,0 +1,74 @@
+from datetime import date
+
+from core.quality.results import Accuracy, remember
+from core.reports.side_by_side import abreast
+from core.tree import events as e
+from tests.reports.samples import full, report_of, typed
+from tests.support.trees import Log, worked_example
+
+
+def with_weights(log, **weights):
+    settings = log.tree.settings
+    log.add(e.SettingsChanged(settings=settings.changed(weights={**settings.weights, **weights})))
+    return log
+
+
+def test_the_trade_off_names_the_largest_gain_and_the_largest_loss():
+    assert report_of(worked_example()).findings.trade_off == (
+        "Against Email, it gains most on Reach (5 against 2) and gives up most on Cost (3 against 5)."
+    )
+
+
+def test_a_lone_finalist_is_set_against_the_best_of_the_pruned():
+    report = report_of(worked_example(keep=1))
+    assert "Against Email, which is out of the running" in report.findings.trade_off
+    assert [row.name for row in abreast(report)] == ["SMS", "Email"]
+
+
+def test_a_clear_lead_is_not_called_close_and_a_narrow_one_is():
+    log = Log()
+    log.branch("Good", 5)
+    log.branch("Bad", 1)
+    findings = report_of(log).findings
+    assert findings.how_sure.startswith("Its chance of being best is over 95%")
+    assert "gives up nothing" in findings.trade_off
+    assert report_of(worked_example()).findings.how_sure.startswith("Too close to call.")
+
+
+def test_the_judge_is_unmeasured_until_it_is_measured():
+    assert report_of(full()).findings.judge == "some-model: its accuracy as a judge is unmeasured."
+    remember(Accuracy("some-model", 0.75, 148, 0.7, 90, 0.2, date(2027, 1, 1)))
+    assert "It put 75% of 148 plain pairs in order" in report_of(full()).findings.judge
+
+
+def test_a_typed_matrix_verifies_the_score_that_is_nearest_to_flipping_it():
+    (line,) = report_of(typed(["A", "B"])).findings.to_verify
+    assert line.startswith("B wins if Cost for")
+
+
+def test_moved_weights_name_the_leader_under_each():
+    assert report_of(worked_example()).findings.moved_weights == ""
+    assert report_of(with_weights(worked_example(), Reach=0)).findings.moved_weights.endswith(
+        "Under the first weights SMS leads with 4.00; under the final ones Email leads with 4.71."
+    )
+
+
+def test_editing_a_criterion_does_not_hide_the_briefs_weight():
+    log = worked_example()
+    log.add(
+        e.CriterionChanged(name="Reach", criterion=log.brief.criteria[0].model_copy(update={"weight": 1}))
+    )
+    reach = report_of(log).criteria[0]
+    assert (reach.first_weight, reach.weight) == (3, 1)
+
+
+def test_a_decision_says_whether_it_follows_the_ranking():
+    log = full()
+    log.add(e.Decided(branch="b1"))
+    assert report_of(log).findings.decision.follows_ranking  # the leader is its plan
+    log.add(e.Decided(branch="b4", why="We have the app."))
+    report = report_of(log)
+    assert report.findings.decision.against_ranking.startswith(
+        "This goes against the ranking: Gateway leads with 4.00; Push has 3.60 and is pruned."
+    )
+    assert [row.name for row in abreast(report)] == ["Gateway", "Digest", "Push"]

@@ -1,0 +1,148 @@
+"""HTML, PDF and Markdown, each read back by a parser of its own."""
+
+import html
+import io
+import re
+
+import pytest
+from markdown_it import MarkdownIt
+from pypdf import PdfReader
+
+from core.reports.html import write_html
+from core.reports.markdown import write_markdown
+from core.reports.pdf import write_pdf
+from core.tree import events as e
+from tests.reports.samples import HOSTILE, UNUSUAL, full, hostile, report_of, typed
+from tests.support.trees import random_log
+
+MARKDOWN = MarkdownIt("gfm-like")
+
+
+def squeezed(text):
+    """Typesetting moves spaces and adds invisible breaks."""
+    return re.sub(r"[\s\u200b\u2060\xad]", "", text)
+
+
+def without_tags(page):
+    return html.unescape(re.sub(r"<(script|style)\b.*?</\1>|<[^>]*>", "", page, flags=re.DOTALL))
+
+
+def pages(pdf):
+    return PdfReader(io.BytesIO(pdf)).pages
+
+
+def html_text(report):
+    return without_tags(write_html(report).decode())
+
+
+def pdf_text(report, **options):
+    return "".join(page.extract_text() for page in pages(write_pdf(report, **options)))
+
+
+def markdown_text(report):
+    return without_tags(MARKDOWN.render(write_markdown(report).decode()))
+
+
+every_format = pytest.mark.parametrize("text_of", [html_text, pdf_text, markdown_text])
+
+
+@every_format
+def test_every_format_says_the_same(text_of):
+    log = full()
+    settings = log.tree.settings
+    log.add(
+        e.SettingsChanged(settings=settings.changed(weights={**settings.weights, "Reach": 4})),
+        e.Decided(branch="b3", why="The students already use it."),
+    )
+    report = report_of(log)
+    text = squeezed(text_of(report))
+    for words in (
+        "Gateway leads with 4.09 out of 5.",
+        *(line for _, lines in report.findings.facts for line in lines),
+        report.findings.decision.against_ranking,
+        *("₹900 a month", "A guess", "Not estimated", "Carriers filter it.", "Send a trial."),
+        *("₹0.18 a message", "tariff.pdf", "It ranks 4", "1,234 tokens", "3 (30%)", "4 (36%)"),
+    ):
+        assert squeezed(words) in text
+    assert text.index(squeezed("The students already use it.")) < text.index(squeezed("How sure"))
+
+
+@every_format
+@pytest.mark.parametrize("case", UNUSUAL)
+def test_an_unusual_exploration_has_a_true_report(text_of, case):
+    make, words = UNUSUAL[case]
+    assert squeezed(words) in squeezed(text_of(report_of(make())))
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_every_branch_of_any_tree_is_reported(seed):
+    report = report_of(random_log(seed))
+    for text in map(squeezed, (html_text(report), pdf_text(report), markdown_text(report))):
+        assert all(squeezed(row.name + row.tagline) in text for row in report.rows)
+
+
+@every_format
+def test_hostile_text_is_shown_as_it_was_typed(text_of):
+    assert squeezed(f"{HOSTILE} leads with") in squeezed(text_of(report_of(hostile())))
+
+
+def test_hostile_text_adds_no_element_to_the_html():
+    page = write_html(report_of(hostile())).decode()
+    assert page.count("</script>") == write_html(report_of(full())).decode().count("</script>")
+    body = re.sub(r"<script\b.*?</script>", "", page, flags=re.DOTALL)
+    assert "<img" not in body
+    assert all(tag.count('href="#') == 1 for tag in re.findall(r"<a [^>]*>", body))
+
+
+def test_hostile_text_adds_no_link_or_image_to_the_pdf():
+    for page in pages(write_pdf(report_of(hostile()))):
+        assert not page.get("/Annots")
+        assert not page.images
+
+
+def test_hostile_text_adds_no_markup_to_the_markdown():
+    source = write_markdown(report_of(hostile())).decode().split("---\n", 2)[2]
+    tokens = MARKDOWN.parse(source)
+    inline = {child.type for token in tokens for child in token.children or []}
+    assert inline == {"text", "hardbreak", "strong_open", "strong_close"}
+    assert not {"html_block", "code_block", "blockquote_open", "hr"} & {token.type for token in tokens}
+    assert [token.tag for token in tokens if token.type == "heading_open"].count("h1") == 1
+    assert max(token.level for token in tokens if token.type == "list_item_open") == 1
+    # GitHub links addresses that are only escaped.
+    assert not re.search(r"://|www\.|\w@|\{%", source.replace("\\", ""))
+    (diagram,) = (token.content for token in tokens if token.type == "fence")
+    labels = re.findall(r'^  b\d+\["(.*)<br>.*"\]', diagram, re.MULTILINE)
+    assert len(labels) == 3
+    assert not re.search(r'[<>"`\[\]$:]', "".join(labels))
+
+
+def test_the_markdown_is_a_decision_record_that_is_accepted_once_decided():
+    log = full()
+    proposed = write_markdown(report_of(log)).decode()
+    assert proposed.startswith('---\nstatus: "proposed"\n')
+    assert re.findall(r"^## (.*)", proposed, re.MULTILINE) == [
+        "Context and Problem Statement",
+        "Decision Drivers",
+        "Considered Options",
+        "Decision Outcome",
+        "Pros and Cons of the Options",
+        "More Information",
+    ]
+    assert all(part in proposed for part in ("### Consequences", "### Confirmation", "  b1 --> b5\n"))
+    log.add(e.Decided(branch="b2", why="it is free."))
+    accepted = write_markdown(report_of(log)).decode()
+    assert accepted.startswith('---\nstatus: "accepted"\n')
+    assert 'Chosen option: "Email", because: it is free.' in accepted
+
+
+def test_the_bundled_fonts_show_rupees_accents_and_cyrillic():
+    text = pdf_text(report_of(typed()), system_fonts=False)
+    assert "Zoë’s café ₹" in text
+    assert "Жильё" in text
+    assert "Install" not in text
+
+
+def test_a_missing_font_is_named_in_the_pdf_and_in_the_log(caplog):
+    text = pdf_text(report_of(typed(["東京", "தமிழ்"])), system_fonts=False)
+    for said in (text, caplog.text):
+        assert squeezed("Install Noto Sans Tamil and Noto Sans CJK") in squeezed(said)
