@@ -13,6 +13,7 @@ from core.store.library import library
 from core.tree.brief import Brief
 from core.tree.errors import BranchwiseError, InputError
 from pages.widgets.brief_form import brief_fields, prefill
+from pages.widgets.examples import example_strip
 from pages.widgets.navigation import go_to, link_to
 from pages.widgets.text import plain
 
@@ -22,6 +23,7 @@ _STAY_IN_SIGHT = "<style>div:has(> .st-key-frame_start) { position: sticky; top:
 
 def page() -> None:
     _introduction()
+    example_strip()
     form, side = st.columns([5, 2], gap="large")
     with form:
         fields = brief_fields()

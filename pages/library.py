@@ -1,10 +1,13 @@
-"""Saved explorations, newest first."""
+"""Saved explorations, newest first, beside the examples."""
 
 import math
 
 import streamlit as st
 
 from core.store.library import Listing, library
+from pages.widgets.acting import show_notice
+from pages.widgets.examples import example_cards
+from pages.widgets.library_actions import actions_menu, import_file
 from pages.widgets.navigation import go_to
 from pages.widgets.text import plain
 
@@ -13,17 +16,16 @@ PAGE_SIZE = 12
 
 def page() -> None:
     st.title("Library")
-    listings = library().listings()
-    if not listings:
-        _empty()
-        return
-    st.caption(f"{len(listings):,} saved, newest first. Click a title to open it.")
-    shelf = st.container(gap="xsmall")
-    pages = math.ceil(len(listings) / PAGE_SIZE)
-    first = (st.pagination(pages) - 1) * PAGE_SIZE if pages > 1 else 0
-    with shelf:
-        for listing in listings[first : first + PAGE_SIZE]:
-            _entry(listing)
+    saved, side = st.columns([5, 2], gap="large")
+    with saved:
+        if library().listings():
+            _shelf(_search())
+        else:
+            _empty()
+    with side:
+        import_file()
+        example_cards()
+    show_notice()
 
 
 def _empty() -> None:
@@ -32,12 +34,31 @@ def _empty() -> None:
         go_to("frame")
 
 
+def _search() -> str:
+    hint = "Search titles and problems"
+    return st.text_input(
+        hint, placeholder=hint, icon=":material/search:", label_visibility="collapsed"
+    ).strip()
+
+
+def _shelf(search: str) -> None:
+    listings = library().listings(search)
+    if not listings:
+        st.info("No title or problem has all of those words.")
+        return
+    st.caption(f"{len(listings):,} {'found' if search else 'saved'}, newest first. Click a title to open it.")
+    shelf = st.container(gap="xsmall")
+    pages = math.ceil(len(listings) / PAGE_SIZE)
+    first = (st.pagination(pages, key=f"page_{pages}_{search}") - 1) * PAGE_SIZE if pages > 1 else 0
+    with shelf:
+        for listing in listings[first : first + PAGE_SIZE]:
+            _entry(listing)
+
+
 def _entry(listing: Listing) -> None:
-    with st.container(
-        border=True, horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"
-    ):
-        if st.button(
-            plain(listing.title), key=f"open_{listing.id}", icon=":material/account_tree:", type="tertiary"
-        ):
-            go_to("explore", library().open(listing.id))
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        with st.container():
+            if st.button(plain(listing.title), key=f"open_{listing.id}", type="tertiary", wrap=True):
+                go_to("explore", library().open(listing.id))
         st.caption(f"{listing.created.astimezone():%d %b %Y, %H:%M}", width="content")
+        actions_menu(listing)

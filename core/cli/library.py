@@ -1,4 +1,4 @@
-"""The commands that read the library: list and report."""
+"""The commands that use the library: list, import and report."""
 
 from argparse import Namespace
 
@@ -10,9 +10,11 @@ from .terminal import inert, note, out, print_json
 
 
 def list_saved(arguments: Namespace) -> int:
-    listings = library().listings()
+    listings = library().listings(arguments.search)
     if arguments.json:
         print_json([{**vars(listing), "created": listing.created.isoformat()} for listing in listings])
+    elif not listings and arguments.search:
+        note(f'No title or problem matches "{arguments.search}".')
     elif not listings:
         note("Nothing is saved yet. Start with: branchwise explore BRIEF.toml")
     else:
@@ -23,6 +25,19 @@ def list_saved(arguments: Namespace) -> int:
             started = f"{listing.created.astimezone():%Y-%m-%d %H:%M}"
             table.add_row(listing.id, started, inert(listing.kind), inert(listing.title))
         out.print(table)
+    return 0
+
+
+def import_saved(arguments: Namespace) -> int:
+    from ..importers.archive import MAX_BYTES, read_archive
+    from ..importers.files import read_bytes
+
+    path = arguments.file
+    exploration = library().add(read_archive(str(path), read_bytes(path, MAX_BYTES)))
+    if arguments.json:
+        print_json({"id": exploration.id, "title": exploration.tree.title})
+    else:
+        out.print(inert(f"Saved as {exploration.id}: {exploration.tree.title}"), soft_wrap=True)
     return 0
 
 

@@ -20,6 +20,13 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             number INTEGER NOT NULL, at TEXT NOT NULL, body TEXT NOT NULL,
             PRIMARY KEY (exploration, number))""",
     ),
+    (
+        "ALTER TABLE explorations ADD COLUMN problem TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE explorations ADD COLUMN example TEXT",
+        """UPDATE explorations SET problem = (
+            SELECT json_extract(body, '$.brief.problem') FROM events
+            WHERE exploration = explorations.id AND number = 1)""",
+    ),
 )
 
 

@@ -9,7 +9,8 @@ from datetime import UTC, datetime
 from filelock import FileLock, Timeout
 
 from ..tree.errors import InputError
-from ..tree.events import EVENT, Called, Entry, Event
+from ..tree.events import EVENT, Called, Entry, Event, Retitled
+from ..tree.fields import validated
 from ..tree.fold import fold
 from ..tree.tree import Tree
 from .database import Database
@@ -53,6 +54,24 @@ class Exploration:
             if not connection.execute("SELECT 1 FROM explorations WHERE id = ?", (self.id,)).fetchone():
                 raise Deleted(f"Exploration {self.id} has been deleted.")
             insert_events(connection, self.id, [(now, event) for event in events])
+            for event in events:
+                if isinstance(event, Retitled):
+                    connection.execute(
+                        "UPDATE explorations SET title = ? WHERE id = ?", (event.title, self.id)
+                    )
+
+    def rename(self, title: str) -> None:
+        self.append(validated(Retitled, {"title": " ".join(title.split())}))
+
+    def delete(self) -> None:
+        """Refuses while it runs, so that no paid answer arrives with nowhere to go."""
+        try:
+            with self.running(), self._database.writing() as connection:
+                connection.execute("DELETE FROM explorations WHERE id = ?", (self.id,))
+        except AlreadyRunning:
+            raise AlreadyRunning("It is still running. Open it and press Stop, then delete it.") from None
+        with self._database.reading() as connection:
+            connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # or its text would linger in the journal
 
     def log(self) -> list[Entry]:
         return self._read("body", "number > ?", 0)

@@ -1,6 +1,8 @@
 """Every saved exploration."""
 
 import secrets
+import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache, lru_cache
@@ -9,10 +11,14 @@ from pathlib import Path
 from ..home import home
 from ..tree.brief import Brief
 from ..tree.errors import InputError
-from ..tree.events import Entry, Started
+from ..tree.events import Entry, Retitled, Started
+from ..tree.fields import MAX_NAME_LENGTH
 from ..tree.fold import fold
 from .database import Database
 from .exploration import Exploration, insert_events
+
+_UNTOUCHED = """SELECT id FROM explorations WHERE example = ?
+    AND (SELECT max(number) FROM events WHERE exploration = id) = ?"""
 
 
 @dataclass(frozen=True)
@@ -32,16 +38,23 @@ class Library:
     def create(self, brief: Brief) -> Exploration:
         return self.add([Entry(1, datetime.now(UTC), Started(brief=brief))])
 
-    def add(self, log: list[Entry]) -> Exploration:
-        """Saves a whole log as a new exploration."""
+    def add(self, log: Sequence[Entry], *, example: str | None = None) -> Exploration:
+        """Saves a whole log as a new exploration. An untouched copy of an example is used again."""
         id, tree = secrets.token_hex(5), fold(log)
         with self._database.writing() as connection:
+            if example and (untouched := connection.execute(_UNTOUCHED, (example, len(log))).fetchone()):
+                return self._opened(untouched[0])
             connection.execute(
-                "INSERT INTO explorations VALUES (?, ?, ?, ?)",
-                (id, tree.title, tree.brief.kind, datetime.now(UTC).isoformat()),
+                "INSERT INTO explorations VALUES (?, ?, ?, ?, ?, ?)",
+                (id, tree.title, tree.brief.kind, datetime.now(UTC).isoformat(), tree.brief.problem, example),
             )
             insert_events(connection, id, [(entry.at, entry.event) for entry in log])
         return self._opened(id)
+
+    def duplicate(self, id: str) -> Exploration:
+        original = self.open(id)
+        log, title = original.log(), f"Copy of {original.tree.title}"[:MAX_NAME_LENGTH]
+        return self.add([*log, Entry(len(log) + 1, datetime.now(UTC), Retitled(title=title))])
 
     def open(self, id: str) -> Exploration:
         with self._database.reading() as connection:
@@ -49,13 +62,22 @@ class Library:
                 raise InputError(f'There is no saved exploration with the id "{id}".')
         return self._opened(id)
 
-    def listings(self) -> list[Listing]:
-        """Newest first."""
+    def listings(self, search: str = "") -> list[Listing]:
+        """Newest first: those with every word of the search in their title or problem."""
+        words = _folded(search).split()
+        query = f"SELECT id, title, kind, created, {'problem' if words else 'NULL'} FROM explorations"
         with self._database.reading() as connection:
-            rows = connection.execute("SELECT id, title, kind, created FROM explorations ORDER BY rowid DESC")
-            return [
-                Listing(id, title, kind, datetime.fromisoformat(created)) for id, title, kind, created in rows
-            ]
+            rows = connection.execute(f"{query} ORDER BY rowid DESC").fetchall()
+        return [
+            Listing(id, title, kind, datetime.fromisoformat(created))
+            for id, title, kind, created, problem in rows
+            if not words or all(map(_folded(f"{title} {problem}").__contains__, words))
+        ]
+
+
+def _folded(text: str) -> str:
+    """SQLite's own LIKE ignores case only in ASCII."""
+    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def library() -> Library:

@@ -26,6 +26,10 @@ def show_dialog(exploration: Exploration) -> None:
     id, title, form = st.session_state.get(_DIALOG, (None, "", None))
     if id == exploration.id:
         st.dialog(plain(title), width="medium", on_dismiss=_close)(_draw)(form)
+    show_notice()
+
+
+def show_notice() -> None:
     if notice := st.session_state.pop(_NOTICE, None):
         st.toast(plain(notice), duration=6)
 

@@ -1,0 +1,68 @@
+"""The saved runs in examples/, which open with no model."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from hashlib import sha256
+from pathlib import Path
+
+from ..store.exploration import Exploration
+from ..store.library import library
+from ..tree.events import Entry
+from ..tree.fold import fold
+from ..tree.outcome import listed
+from ..tree.settings import Settings
+from ..tree.tree import Tree
+from .archive import MAX_BYTES, read_archive
+from .briefs import EXAMPLES
+from .files import read_bytes
+
+# Any other file goes by its own name.
+_NAMES = {
+    "class-reminders": "Class reminders",
+    "database": "Choosing a database",
+    "icu-beds": "ICU beds",
+    "pune-property": "A home in Pune",
+}
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+    title: str
+    models: tuple[str, ...]
+    edits: tuple[str, ...]
+    log: tuple[Entry, ...]
+    digest: str
+
+    @property
+    def origin(self) -> str:
+        made = f"Made by {listed(list(self.models))}." if self.models else "Made with no model."
+        return f"{made} " + (f"Edited by hand: {'; '.join(self.edits)}." if self.edits else "Not edited.")
+
+    def open(self) -> Exploration:
+        """A copy in the person's library, which they are free to change."""
+        return library().add(self.log, example=self.digest)
+
+
+def examples() -> list[Example]:
+    paths = sorted(EXAMPLES.glob("*.json"))
+    return [_read(path, path.stat().st_mtime_ns) for path in paths]
+
+
+@lru_cache(maxsize=16)
+def _read(path: Path, _modified: int) -> Example:
+    data = read_bytes(path, MAX_BYTES)
+    log = tuple(read_archive(path.name, data))
+    tree = fold(log)
+    models = tuple(dict.fromkeys(run.model for run in tree.runs))
+    name = _NAMES.get(path.stem, path.stem)
+    return Example(name, tree.title, models, _edits(tree), log, sha256(data).hexdigest())
+
+
+def _edits(tree: Tree) -> tuple[str, ...]:
+    unmoved = Settings.of(tree.brief.model_copy(update={"criteria": tree.criteria}))
+    others = {
+        "Moved the sliders": tree.settings != unmoved,
+        f"Saved weights for {', '.join(tree.weight_sets)}": bool(tree.weight_sets),
+    }
+    return (*(act.summary.rstrip(".") for act in tree.acts), *(edit for edit, made in others.items() if made))

@@ -1,0 +1,29 @@
+"""The brief that would start an exploration again from where it now stands."""
+
+from ..tree.brief import Brief
+from ..tree.tree import Branch, Tree
+
+
+def current_brief(tree: Tree) -> Brief:
+    """With today's criteria, sliders and evidence, and the person's own options and scores."""
+    settings = tree.settings
+    criteria = [settings.applied_to(criterion) for criterion in tree.criteria if tree.brief.criteria]
+    own = {" ".join(b.name.casefold().split()): _option(b) for b in tree.branches.values() if b.by_person}
+    return Brief.parse(
+        tree.brief.model_dump()
+        | settings.model_dump(include={"keep", "margin", "threshold"})
+        | {
+            "criteria": [criterion.model_dump() for criterion in criteria],
+            "options": [option if criteria else option | {"scores": {}} for option in own.values()],
+            "evidence": [document.model_dump() for document in tree.evidence],
+        }
+    )
+
+
+def _option(branch: Branch) -> dict[str, object]:
+    typed = {
+        name: score.value if score.quantity is None else score.quantity
+        for name, score in branch.scores.items()
+        if score.source == "typed"
+    }
+    return {"name": branch.name, "description": branch.description, "scores": typed}
