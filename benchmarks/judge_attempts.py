@@ -129,8 +129,9 @@ async def compare(names: list[str], part: str, answers: Path, ship: bool) -> Non
             whole = mark(service.label, decisions, shares)
             facts = mark(service.label, [decision for decision in decisions if decision.facts], shares)
             print(
-                f"{name}: {whole.in_order:.1%} of {whole.pairs} pairs ({facts.in_order:.1%} of {facts.pairs} on "
-                f"facts), {whole.right_side:.1%} of {whole.cells} on the right side, "
+                f"{name}: {whole.in_order:.1%} of {whole.pairs} pairs "
+                f"({facts.in_order:.1%} of {facts.pairs} on facts), "
+                f"{whole.right_side:.1%} of {whole.cells} on the right side, "
                 f"error {whole.score_error:.3f}, {sum(recorded.used.values()) / len(shares):.2f} s a score",
                 flush=True,
             )

@@ -60,7 +60,8 @@ class Deberta:
         distance = np.subtract.outer(np.arange(length), np.arange(length))
         growth = np.log(np.maximum(abs(distance), near) / near) / np.log((longest - 1) / near)
         far = np.sign(distance) * (near + np.ceil(growth * (near - 1)))
-        return np.clip(np.where(abs(distance) <= near, distance, far) + span, 0, 2 * span - 1).astype(np.intp)
+        buckets: NDArray[np.intp] = np.where(abs(distance) <= near, distance, far).astype(np.intp) + span
+        return buckets.clip(0, 2 * span - 1)
 
     def _heads(self, state: Floats, layer: str, part: str) -> Floats:
         projected = self._dense(state, f"{layer}.attention.self.{part}_proj")
