@@ -12,7 +12,9 @@ from core.tree.errors import BranchwiseError
 
 from .text import plain
 
-PageName = Literal["frame", "matrix", "explore", "confidence", "compare", "library", "model", "puzzle"]
+PageName = Literal[
+    "frame", "matrix", "explore", "confidence", "compare", "library", "model", "puzzle", "rota"
+]
 
 # No icons: Streamlit would fetch the open page's from Google, for the browser tab.
 _PAGES: dict[PageName, str] = {
@@ -27,6 +29,7 @@ _PAGES: dict[PageName, str] = {
 # Problems that code can check, in a menu of their own.
 _CHECKABLE: dict[PageName, str] = {
     "puzzle": "Number puzzle",
+    "rota": "On-call rota",
 }
 _REMEMBERED = "open_exploration"
 _LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32" width="32" height="32">
