@@ -109,6 +109,8 @@ def scale_in(text: str) -> Scale | None:
 
 
 def heading(label: str) -> Heading:
+    if label.startswith("'"):
+        return Heading(name_in(label))
     name, unit, weight = name_in(label), "", ""
     sense: Sense | None = None
     scale: Scale | None = None

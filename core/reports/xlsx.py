@@ -1,0 +1,201 @@
+"""The report as a workbook: a matrix that re-ranks itself, with a summary and the reasons beside it."""
+
+import io
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from xlsxwriter import Workbook
+from xlsxwriter.utility import xl_col_to_name
+
+from .report import Report
+from .xlsx_matrix import HEADER_ROW, NOTHING, RUNNING, SETTINGS, Formula, Matrix, labels
+
+Value = Formula | str | float | None
+
+_TEXT = {"valign": "top", "text_wrap": True}
+_CELL = _TEXT | {"bottom": 1, "bottom_color": "#d9dfe2"}
+_FIGURE = _CELL | {"align": "center"}
+_HEADING = _CELL | {"bold": True, "font_color": "#ffffff", "bg_color": "#0b6b62"}
+_STYLES: dict[str, dict[str, Any]] = {
+    "title": {"bold": True, "font_size": 14, "valign": "vcenter"},
+    "heading": _HEADING,
+    "centred heading": _HEADING | {"align": "center"},
+    "text": _CELL | {"align": "left"},
+    "label": _CELL | {"bold": True, "bg_color": "#f3f5f6"},
+    "aside": _FIGURE | {"font_size": 9, "bg_color": "#f3f5f6"},
+    "input": _FIGURE | {"bg_color": "#fff6d6"},
+    "left input": _CELL | {"bg_color": "#fff6d6", "align": "left"},
+    "figure": _FIGURE,
+    "decimal": _FIGURE | {"num_format": "0.00"},
+    "total": _FIGURE | {"num_format": "0.00", "bold": True},
+}
+_HOW_TO_USE = (
+    "Change a yellow cell or a score, and the totals and ranks follow. Keep and margin are not applied here. "
+    "A branch that was developed, or pruned by hand or by the tree, keeps that status and takes no rank."
+)
+
+
+class _Sheet:
+    def __init__(self, book: Workbook, name: str, widths: Sequence[int]) -> None:
+        self.sheet, self._widths, self._rows = book.add_worksheet(name), widths, 0
+        self._formats = {style: book.add_format(properties) for style, properties in _STYLES.items()}
+        for column, width in enumerate(widths):
+            self.sheet.set_column(column, column, width)
+        self.sheet.hide_gridlines(2)
+        self.sheet.set_landscape()
+        self.sheet.fit_to_pages(1, 0)
+
+    def add(self, *cells: tuple[Value, str]) -> None:
+        lines = 1
+        for column, (value, style) in enumerate(cells):
+            self._write(column, value, self._formats[style])
+            text = value.result if isinstance(value, Formula) else value
+            if isinstance(text, str) and style != "title":
+                room = self._widths[column] * (1.1 if style == "aside" else 0.95)
+                lines = max(lines, sum(math.ceil(len(line) / room) or 1 for line in text.splitlines()))
+        # LibreOffice and viewers do not always fit a row to its wrapped text.
+        self.sheet.set_row(self._rows, 28 if cells[0][1] == "title" else min(409, 15 * lines + 3))
+        self._rows += 1
+
+    def _write(self, column: int, value: Value, format: object) -> None:
+        """Never `write`, which makes formulas and links of text."""
+        if isinstance(value, Formula):
+            self.sheet.write_formula(self._rows, column, f"={value.text}", format, value.result)
+        elif value is None or value == "":
+            self.sheet.write_blank(self._rows, column, None, format)
+        elif isinstance(value, str):
+            # XlsxWriter copies text between <r> and </r> into the file as raw XML.
+            self.sheet.write_string(self._rows, column, f" {value}" if value[:3] == "<r>" else value, format)
+        else:
+            self.sheet.write_number(self._rows, column, value, format)
+
+
+def write_xlsx(report: Report) -> bytes:
+    file, matrix = io.BytesIO(), Matrix(report)
+    with Workbook(file, {"in_memory": True}) as book:
+        _matrix(book, matrix)
+        _summary(book, matrix)
+        if "Limit" in matrix.settings:
+            _scores(book, matrix)
+        _reasons(book, matrix)
+    return file.getvalue()
+
+
+def _matrix(book: Workbook, matrix: Matrix) -> None:
+    report, count = matrix.report, len(matrix.report.criteria)
+    sheet = _Sheet(book, "Matrix", [_name_width(matrix), *[17] * count, 9, 7, 21])
+    sheet.add((labels([report.title])[0], "title"))
+    headings = [*matrix.headings, "Total", "Rank"]
+    sheet.add(("Option", "heading"), *((name, "centred heading") for name in headings), ("Status", "heading"))
+    for label in matrix.settings:
+        style = "aside" if label in ("Meaning", "Unit", "Scale") else "input"
+        values = report.scale if label == "Scale" else map(SETTINGS[label], report.criteria)
+        cells: list[tuple[Value, str]] = [(value, style) for value in values]
+        if label in ("Worst", "Best", "Limit"):
+            cells = [
+                c if w.criterion.is_measured else (None, "aside")
+                for c, w in zip(cells, report.criteria, strict=True)
+            ]
+        sheet.add((label, "label"), *cells, *[(None, "aside")] * (count + 3 - len(cells)))
+    for name, row, (total, rank, status) in zip(matrix.names, report.rows, matrix.results(), strict=True):
+        scores = (row.branch.scores.get(weighted.name) for weighted in report.criteria)
+        typed = (score and (score.value if score.quantity is None else score.quantity) for score in scores)
+        figures = ((value, _figure_style(value)) for value in typed)
+        sheet.add((name, "text"), *figures, (total, "total"), (rank, "figure"), (status, "text"))
+    _guide(book, sheet, matrix)
+
+
+def _guide(book: Workbook, sheet: _Sheet, matrix: Matrix) -> None:
+    """Keeps the weights in sight and sane, and marks who leads and who is out."""
+    count, first, weights = len(matrix.report.criteria), matrix.first_row, matrix.row_of("Weight")
+    sheet.sheet.freeze_panes(weights, 1)
+    sheet.sheet.repeat_rows(HEADER_ROW - 1)
+    rule = {
+        "validate": "decimal",
+        "criteria": ">=",
+        "value": 0,
+        "error_message": "Use a number of 0 or more.",
+    }
+    sheet.sheet.data_validation(weights - 1, 1, weights - 1, count, rule)
+    options = (first - 1, 0, first - 1 + max(len(matrix.names) - 1, 0), count + 3)
+    for condition, look in (
+        (f"=${matrix.letter('Rank')}{first}=1", {"bg_color": "#d5efe9", "bold": True}),
+        (f'=${matrix.letter("Status")}{first}<>"{RUNNING}"', {"font_color": "#667076"}),
+    ):
+        rule = {"type": "formula", "criteria": condition, "format": book.add_format(look)}
+        sheet.sheet.conditional_format(*options, rule)
+
+
+def _summary(book: Workbook, matrix: Matrix) -> None:
+    report, method, advice = matrix.report, matrix.report.method, matrix.report.recommendation
+    sheet = _Sheet(book, "Summary", [26, 110])
+    sheet.add((report.title, "title"))
+    sheet.add(("First in the matrix now", "label"), (matrix.leader(), "text"))
+    sheet.add(("Threshold", "label"), (report.ranking.settings.threshold, "left input"))
+    sheet.add(("How to use it", "label"), (_HOW_TO_USE, "text"))
+    sheet.add((f"As exported, {method.reported:%d %b %Y}", "heading"), (None, "heading"))
+    decision = report.ranking.tree.decision
+    facts: dict[str, Sequence[str]] = {
+        "Problem": [report.problem],
+        "Recommendation": [advice.verdict, report.case_for_leader] if advice else report.no_leader,
+        "Decision taken": [report.decided.name, decision.why] if decision and report.decided else [],
+        **dict(report.findings.facts),
+        "Cautions": report.cautions,
+        "Rule": [method.rule],
+        "Changed by hand": method.changes,
+        "Evidence": method.evidence,
+        "Model": [", ".join(method.models) or "None"],
+        "Used": [f"{method.usage.calls:,} calls, {method.usage.tokens:,} tokens"] * bool(method.usage.calls),
+    }
+    for label, lines in facts.items():
+        if text := "\n".join(filter(None, lines)):
+            sheet.add((label, "label"), (text, "text"))
+
+
+def _scores(book: Workbook, matrix: Matrix) -> None:
+    report = matrix.report
+    sheet = _Sheet(book, "Scores", [_name_width(matrix), *[17] * len(report.criteria)])
+    sheet.add(("The matrix, with each quantity as the score that it earns", "title"))
+    sheet.add(("Option", "heading"), *((weighted.name, "centred heading") for weighted in report.criteria))
+    for number, (name, row) in enumerate(zip(matrix.names, report.rows, strict=True), matrix.first_row):
+        scores = [
+            Formula(
+                f"IF(ISNUMBER(Matrix!{xl_col_to_name(index + 1)}{number}),"
+                f'{matrix.score(index, number, "Matrix!")},"{NOTHING}")',
+                row.cells[weighted.name].score.value if weighted.name in row.cells else NOTHING,
+            )
+            for index, weighted in enumerate(report.criteria)
+        ]
+        sheet.add((Formula(f"Matrix!A{number}", name), "text"), *((score, "decimal") for score in scores))
+    sheet.sheet.freeze_panes(HEADER_ROW, 1)
+
+
+def _reasons(book: Workbook, matrix: Matrix) -> None:
+    sheet = _Sheet(book, "Reasons", [_name_width(matrix), 22, 14, 22, 60, 36])
+    sheet.add(
+        *(
+            (name, "heading")
+            for name in ("Option", "Criterion", "As exported", "Source", "Reason", "To verify")
+        )
+    )
+    for name, row in zip(matrix.names, matrix.report.rows, strict=True):
+        about = "\n".join(filter(None, [row.branch.description, row.why]))
+        overall = (name, "Overall", row.shown_total, row.lineage or row.status, about, row.branch.assumption)
+        sheet.add(*((text, "label" if column < 3 else "text") for column, text in enumerate(overall)))
+        for criterion, cell in row.cells.items():
+            score = cell.score
+            quote = f"“{score.citation.quote}” ({score.citation.source})" if score.citation else ""
+            reason = "\n".join(filter(None, [score.reason, quote]))
+            if reason or score.source != "typed":
+                texts = (name, criterion, cell.shown, cell.source, reason, score.doubt)
+                sheet.add(*((text, "text") for text in texts))
+    sheet.sheet.freeze_panes(1, 0)
+
+
+def _name_width(matrix: Matrix) -> int:
+    return min(48, max([18, *(len(name) + 2 for name in matrix.names)]))
+
+
+def _figure_style(value: float | None) -> str:
+    return "decimal" if value and abs(value) >= 0.1 and round(value, 2) != value else "figure"

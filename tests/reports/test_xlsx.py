@@ -1,0 +1,133 @@
+import io
+import json
+import shutil
+import subprocess
+from zipfile import ZipFile
+
+import pytest
+from openpyxl import load_workbook
+
+from core.cli import main
+from core.importers.tables import read_matrix
+from core.reports.report import Report
+from core.reports.xlsx import write_xlsx
+from core.store.library import library
+from core.tree import events as e
+from core.tree.ranking import rank
+from tests.support.trees import Log, random_log, reminder_brief, worked_example
+
+AWKWARD = [
+    "Weight", "Minimum", "Scale", "Total", "Option", "'quoted", "2024", "-", "N/A", "=1+1", "+SUM(A1)", "@home",
+    "{=1+1}", "http://example.invalid/", "Cost ($)", "Speed (1-10)", "Reach (lower is better)",
+    "₹ é 日本", "<r><t>raw</t></r>", "<r>&</r>", "x" * 200,
+]  # fmt: skip
+
+
+def workbook(tree, settings=None):
+    return write_xlsx(Report.of(rank(tree, settings), "id"))
+
+
+def results(data):
+    """Total, rank and status by option, as last calculated."""
+    rows = list(load_workbook(io.BytesIO(data), data_only=True)["Matrix"].values)
+    first = next(number for number, row in enumerate(rows) if row[0] == "Scale") + 1
+    return {
+        row[0]: tuple(round(v, 9) if isinstance(v, float) else v for v in row[-3:]) for row in rows[first:]
+    }
+
+
+def measured_log():
+    criteria = [
+        {"name": "Reach", "weight": 3, "minimum": 2},
+        {
+            "name": "Price",
+            "weight": 1,
+            "unit": "₹",
+            "worst": 9000,
+            "best": 1000,
+            "limit": 9500,
+            "meaning": "A month",
+        },
+        {"name": "Extra", "weight": 0},
+    ]
+    log = Log(reminder_brief(criteria=criteria, keep=None, threshold=2.2))
+    for name, scores in {
+        "SMS": (5, 8000, 1), "Email": (3, 0, None), "Twin": (3, 1000, 2), "Calls": (5, 20000, 3),
+        "Post": (1, 1125.5, 3), "Bell": (2, 9200, 3), "Push": (None, 10, 3),
+    }.items():  # fmt: skip
+        log.branch(name, scores)
+    return log
+
+
+def assert_same_totals(log):
+    ranking = rank(log.tree)
+    brief = read_matrix("report.xlsx", workbook(log.tree)).brief
+    totals = [standing.total for standing in rank(Log(brief).tree).standings.values()]
+    assert totals == pytest.approx([standing.total for standing in ranking.best_first])
+    return brief
+
+
+def test_the_commands_write_a_workbook_and_rank_it_again(tmp_path, capsys):
+    file = str(tmp_path / "report.xlsx")
+    assert main(["report", library().add(worked_example().entries).id, "-o", file]) == 0
+    assert main(["rank", file, "--json"]) == 0
+    totals = {branch["name"]: branch["total"] for branch in json.loads(capsys.readouterr().out)["branches"]}
+    assert totals == pytest.approx({"SMS": 4.0, "Email": 3.9, "WhatsApp": 3.8, "Push": 3.6})
+
+
+def test_quantities_requirements_and_gaps_are_shown_and_import_back():
+    log = measured_log()
+    assert results(workbook(log.tree)) == {
+        "SMS": (4.125, 1, "In the running"),
+        "Email": (3.5, 2, "In the running"),
+        "Twin": (3.5, 2, "In the running"),
+        "Calls": (4, "–", "Fails a requirement"),
+        "Post": (1.9843125, "–", "Fails a requirement"),
+        "Bell": (1.75, "–", "Under the threshold"),
+        "Push": ("–", "–", "Unscored"),
+    }
+    assert assert_same_totals(log).criteria == log.brief.criteria
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_tree_imports_back_and_its_leader_ranks_first(seed):
+    log = random_log(seed)
+    assert_same_totals(log)
+    leader, ranks = rank(log.tree).leader, results(workbook(log.tree))
+    assert ranks[leader.branch.name][1] == 1 if leader else all(row[1] == "–" for row in ranks.values())
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_an_awkward_name_stays_text_and_imports_back(name):
+    log = Log(
+        reminder_brief(
+            problem=name, criteria=[{"name": name, "meaning": name}, {"name": "Other", "weight": 2}]
+        )
+    )
+    for scores in [(5, 4), (1.125, 2), (None, 3)]:
+        log.branch(name, scores)
+    log.add(e.Decided(branch="b1", why=name))
+    brief = assert_same_totals(log)
+    assert (brief.options[0].name, brief.criteria[0].name) == (name, name)
+    data = workbook(log.tree)
+    cells = [cell for sheet in load_workbook(io.BytesIO(data)) for row in sheet.rows for cell in row]
+    assert all(cell.value.startswith(("=IF(", "=IFERROR(")) for cell in cells if cell.data_type == "f")
+    assert not any(cell.hyperlink for cell in cells)
+    assert b"<r>" not in ZipFile(io.BytesIO(data)).read("xl/sharedStrings.xml")
+
+
+@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
+def test_libreoffice_re_ranks_as_branchwise_does_after_a_weight_changes(tmp_path):
+    expected = {}
+    for name, log in {"flat": worked_example(), "measured": measured_log()}.items():
+        book = load_workbook(io.BytesIO(workbook(log.tree)))
+        book["Matrix"]["C3"] = 9
+        book.save(tmp_path / f"{name}.xlsx")
+        settings = log.tree.settings
+        moved = settings.changed(weights=settings.weights | {log.tree.criteria[1].name: 9})
+        expected[name] = results(workbook(log.tree, moved))
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    convert = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", tmp_path / "out"]
+    subprocess.run([*convert, *tmp_path.glob("*.xlsx")], check=True, timeout=120)
+    assert {name: results((tmp_path / "out" / f"{name}.xlsx").read_bytes()) for name in expected} == expected
+    assert load_workbook(tmp_path / "out" / "flat.xlsx", data_only=True)["Summary"]["B2"].value == "Email"
