@@ -98,7 +98,7 @@ def matrix_of(tree: Tree) -> Matrix:
         parent=np.array([row[branch.parent] if branch.parent else -1 for branch in branches], dtype=np.intp),
         removed=np.array([b.mark == "pruned" or b.rejected is not None for b in branches], dtype=bool),
         held=held,
-        refines=np.array([branch.role == "refinement" for branch in branches], dtype=bool),
+        refines=np.array([b.role == "refinement" and b.parent is not None for b in branches], dtype=bool),
         answers=np.array([branch.role == "answer" for branch in branches], dtype=bool),
     )
 

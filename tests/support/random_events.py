@@ -1,0 +1,130 @@
+"""Seeded logs in which anything may follow anything, often about what is gone or was never there."""
+
+import random
+
+from core.tree import events as e
+from core.tree.brief import Criterion, Document
+from core.tree.settings import Settings
+from tests.support.trees import Log, reminder_brief
+
+NAMES = ["Reach", "Cost", "Effort", "Reliability", "Price", "Total"]
+TEXTS = ["SMS", "sms", "Email", "=1+1", "<b>₹ é 日本</b>", "Weight", "a\nb", "-"]
+ACTS = (
+    e.OptionAdded,
+    e.Edited,
+    e.Marked,
+    e.Overruled,
+    e.Requested,
+    e.CriterionChanged,
+    e.Decided,
+    e.EvidenceAdded,
+)
+
+
+def random_events(seed, length=60):
+    chance = random.Random(seed)
+    if seed % 5:
+        options = [{"name": "Own", "scores": {"Reach": 2}}] * chance.randint(0, 1)
+        criteria = [
+            _criterion(chance, name).model_dump() | {"weight": 1} for name in NAMES[: chance.randint(1, 3)]
+        ]
+        search = chance.choice(["beam", "depth-first"])
+        log = Log(
+            reminder_brief(criteria=criteria, options=options, combine=chance.random() < 0.5, search=search)
+        )
+    else:
+        log = Log(reminder_brief(kind="reasoning", criteria=[], scale=(1, 5), threshold=2))
+    while len(log.entries) < length:
+        log.add(*_next(chance, log))
+    return log
+
+
+def _criterion(chance, name):
+    measure = {
+        "unit": "₹",
+        "worst": 900,
+        "best": chance.choice([0, 2000]),
+        "limit": chance.choice([None, 500]),
+    }
+    fields = {"name": name, "weight": chance.choice([0, 1, 2.5]), "minimum": chance.choice([None, None, 2])}
+    return Criterion(**fields, **(measure if chance.random() < 0.3 else {}))
+
+
+def _next(chance, log):
+    tree, pick = log.tree, chance.choice
+    ids = [f"b{number}" for number in range(1, tree.branches_named + 3)]
+    branch, text, criterion = pick(ids), pick(TEXTS), pick(tree.criteria)
+    basis = tree.basis(tree.branches[branch], criterion.name) if branch in tree.branches else 0
+    cell = {"branch": branch, "criterion": criterion.name, "basis": pick([basis, basis, 0])}
+    acts = [entry.number for entry in log.entries if isinstance(entry.event, ACTS)]
+    action = pick(["alternatives", "develop", "revise", "combine", "settle"])
+
+    def value(criterion):
+        return pick([0, 450, 5000] if criterion.is_measured else [1, 2, 3.5, 5])
+
+    def proposal():
+        role = pick(["approach", "plan", "refinement"] if log.brief.criteria else ["step", "answer"])
+        parents = chance.sample(ids, pick([0, 0, 1, 1, 2]))
+        links = {
+            "origin": pick(["root", branch]),
+            "revises": pick([None, branch]),
+            "request": pick([None, None, *acts[-1:]]),
+        }
+        id = f"b{tree.branches_named + 1}"
+        return [
+            e.Proposed(name=text, role=role, parents=parents, description=text, **links),
+            *(
+                e.Judged(
+                    branch=id, criterion=c.name, basis=tree.criterion_revisions.get(c.name, 0), value=value(c)
+                )
+                for c in tree.criteria
+            ),
+        ]
+
+    def criterion_change():
+        new = pick([None, _criterion(chance, pick(NAMES)), _criterion(chance, criterion.name)])
+        return [e.CriterionChanged(name=pick([None, criterion.name]), criterion=new)] * bool(
+            log.brief.criteria
+        )
+
+    weights = {name: pick([0, 1, 3]) for name in chance.sample(NAMES, 3)}
+    sliders = {
+        "minimums": {pick(NAMES): 3},
+        "threshold": pick([None, 3]),
+        "keep": pick([None, 1, 2]),
+        "margin": pick([0, 1]),
+    }
+    single = [
+        e.RunStarted(model=text, small_model=pick([True, False]), afresh=pick([True, False])),
+        e.RunEnded(outcome=pick(["finished", "stopped", "out of budget", "error"])),
+        e.Called(
+            label=text, branch=branch, seconds=1, input_tokens=9, output_tokens=2, prompt=text, reply=text
+        ),
+        e.Expanded(origin=pick(["root", branch])),
+        e.Written(branch=branch, basis=basis, description=text, sections={text: (text,)}, outline=("Steps",)),
+        e.Screened(branch=branch),
+        e.Judged(
+            **cell, value=pick([None, value(criterion)]), sample=pick([0, 1]), checked=pick([True, False])
+        ),
+        e.Explained(
+            **cell, reason=text, doubt=text, citation=pick([None, e.Citation(source=text, quote=text)])
+        ),
+        e.Rejected(branch=branch, why=text, duplicate_of=pick([None, *ids])),
+        e.Recommended(leader=branch, basis=0, why=text),
+        e.Failed(job=text, branch=pick([None, branch]), message=text),
+        e.SettingsChanged(settings=Settings(weights=weights, **sliders)),
+        e.StopRequested(),
+        e.Retried(branch=pick([None, branch])),
+        e.Requested(action=action, branches=chance.sample(ids, 2) if action == "combine" else [branch]),
+        e.OptionAdded(name=text),
+        e.Edited(branch=branch, name=text, description=text),
+        e.Marked(branch=branch, mark=pick([None, "pinned", "pruned"])),
+        e.Overruled(branch=branch, criterion=criterion.name, value=value(criterion)),
+        e.EvidenceAdded(document=Document(name=text, text=text), affects={branch: (criterion.name,)}),
+        e.WeightsSaved(name=text, weights=pick([None, weights])),
+        e.Retitled(title=text),
+        e.Decided(branch=branch),
+        *(e.Undone(act=pick(acts)) for _ in range(3) if acts),
+    ]
+    roll = chance.random()
+    return proposal() if roll < 0.2 else criterion_change() if roll < 0.27 else [pick(single)]
