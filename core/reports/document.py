@@ -42,7 +42,7 @@ def document(report: Report) -> Document:
     named = report.ranking.tree.given_title or len(report.problem) > LONGEST_HEADING
     return Document(
         kicker=f"{'Decision' if report.has_criteria else 'Reasoning'} report · {day(report.method.reported)}",
-        title=report.title if named else report.problem,
+        title=report.title if named else " ".join(report.problem.split()),
         panels=panels(report),
         sections=[
             *([Section("problem", "The problem", paragraphs(report.problem))] if named else []),

@@ -66,7 +66,8 @@ class Findings:
         rivals = close or [branch for branch in analysis.likeliest if branch.id not in own][:1]
         theirs = [f"{in_words(chances[rival.id])} for {rival.name}" for rival in rivals[:2]]
         against = f", against {listed(theirs)}" if theirs else ""
-        chance = f"Its chance of being best is {in_words(chances[leader.branch.id])}{against}."
+        its = "Its" if self._is_judged else "Taking the scores as exact, its"
+        chance = f"{its} chance of being best is {in_words(chances[leader.branch.id])}{against}."
         flip = analysis.nearest_weight_flip
         if flip and not self.most_sensitive:
             flip = "No single weight can change the leader."
@@ -120,11 +121,17 @@ class Findings:
     @property
     def judge(self) -> str:
         tree = self.ranking.tree
-        scores = [score for branch in tree.branches.values() for score in branch.scores.values()]
-        if all(score.is_exact for score in scores):
-            return "No model judged: every score was typed in or worked out by code." if scores else ""
+        if not any(branch.scores for branch in tree.branches.values()):
+            return ""
+        if not self._is_judged:
+            return "No model judged: every score was typed in or worked out by code."
         models = dict.fromkeys(run.model for run in tree.runs) or ["The model"]
         return " ".join(map(_accuracy, models))
+
+    @property
+    def _is_judged(self) -> bool:
+        branches = self.ranking.tree.branches.values()
+        return any(not score.is_exact for branch in branches for score in branch.scores.values())
 
     @property
     def moved_weights(self) -> str:

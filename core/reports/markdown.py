@@ -152,7 +152,9 @@ def _mermaid(report: Report) -> list[str]:
 
 
 def _label(text: str) -> str:
-    return _UNSAFE_IN_MERMAID.sub(lambda mark: f"#{ord(mark[0])};", _inert(text))
+    # Mermaid takes any line that holds "direction LR" for a command, even inside quotes.
+    inert = _inert(text).replace("direction ", f"direction{_JOINER} ")
+    return _UNSAFE_IN_MERMAID.sub(lambda mark: f"#{ord(mark[0])};", inert)
 
 
 def _headed(heading: str, *parts: str) -> list[str]:

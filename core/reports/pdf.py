@@ -9,10 +9,12 @@ from pathlib import Path
 import typst
 
 from ..tree.outcome import listed
-from .blocks import Card, Document
+from .blocks import Card, Document, Section, paragraphs
 from .document import document, has_more_than_scores
 from .pdf_figures import figures
 from .report import Report
+
+MOST_DETAILS = 100
 
 _TEMPLATE = Path(__file__).parent / "templates" / "report.typ"
 _FONT_FOR = {
@@ -37,15 +39,19 @@ def write_pdf(report: Report, *, system_fonts: bool = True) -> bytes:
 
 
 def _for_paper(report: Report) -> Document:
-    """Without the details that would only repeat the ranking table."""
+    """Without the details that would only repeat the ranking table, or run to hundreds of pages."""
     content = document(report)
-    repeats = {row.branch.id for row in report.rows if report.columns and not has_more_than_scores(row)}
-    sections = [
-        replace(s, blocks=[b for b in s.blocks if not (isinstance(b, Card) and b.branch in repeats)])
-        if s.id == "branches"
-        else s
-        for s in content.sections
-    ]
+    wanted = [row.branch.id for row in report.rows if has_more_than_scores(row) or not report.columns]
+    kept = set(wanted[:MOST_DETAILS])
+    cut = (
+        f"These are the best {MOST_DETAILS}. The HTML report has them all." if len(wanted) > len(kept) else ""
+    )
+
+    def shortened(section: Section) -> Section:
+        cards = [block for block in section.blocks if isinstance(block, Card) and block.branch in kept]
+        return replace(section, blocks=[*paragraphs(cut, quiet=True), *cards])
+
+    sections = [shortened(section) if section.id == "branches" else section for section in content.sections]
     return replace(content, sections=[section for section in sections if section.blocks])
 
 

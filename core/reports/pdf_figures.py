@@ -46,7 +46,7 @@ def _contributions(report: Report) -> Json:
 def _scores(report: Report) -> Json:
     def cells(row: Row) -> list[Json | None]:
         found = (row.cells.get(weighted.name) for weighted in report.criteria)
-        return [cell and {"value": cell.score.value, "figure": cell.figure} for cell in found]
+        return [{"value": cell.score.value, "figure": cell.figure} if cell else None for cell in found]
 
     rows = [_named(row) | {"cells": cells(row)} for row in charted(report)]
     return {"criteria": [weighted.name for weighted in report.criteria], "rows": rows}

@@ -48,7 +48,7 @@ def side_by_side(report: Report) -> list[Block]:
     ]
     shown, count = sum(bool(row.place) for row in rows), len(report.finalists)
     more = f"{shown} of the {count:,} finalists. The ranking lists them all." if count > shown else ""
-    return [Table([column("", 1), *headings], lines), *paragraphs(more, quiet=True)]
+    return [Table([column("", 1.3), *headings], lines), *paragraphs(more, quiet=True)]
 
 
 def main_risk(row: Row) -> str:
@@ -75,4 +75,4 @@ def _estimate(row: Row, what: str) -> Entry:
 
 def _assumptions(row: Row) -> Entry:
     lines = list(filter(None, [row.branch.assumption, *questions(row.branch)])) or ["None named"]
-    return Entry("\n".join(lines))
+    return Entry("\n".join(f"• {line}" for line in lines) if len(lines) > 1 else lines[0])

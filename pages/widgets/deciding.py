@@ -1,5 +1,7 @@
 """Records the decision actually taken, which need not be the leader."""
 
+from collections import Counter
+
 import streamlit as st
 
 from core.reports.report import Report
@@ -11,7 +13,7 @@ from .acting import acting
 
 def decision_form(exploration: Exploration, report: Report) -> None:
     decision = report.ranking.tree.decision
-    labels = {row.branch.id: f"{row.name} ({row.tagline})" for row in report.rows}
+    labels = _labels(report)
     key = f"decision-{exploration.id}-{decision.act if decision else 0}"
     title = "Change the decision" if decision else "Record the decision you took"
     with st.expander(title, icon=":material/gavel:"), st.form(key, border=False):
@@ -37,6 +39,12 @@ def decision_form(exploration: Exploration, report: Report) -> None:
         if withdrawn:
             with acting():
                 _withdraw(exploration)
+
+
+def _labels(report: Report) -> dict[str, str]:
+    """A select box knows its choice by the label, so each is distinct and holds no total that may change."""
+    uses = Counter(row.name for row in report.rows)
+    return {r.branch.id: r.name if uses[r.name] == 1 else f"{r.name} ({r.branch.id})" for r in report.rows}
 
 
 def _withdraw(exploration: Exploration) -> None:
