@@ -13,7 +13,7 @@ from .rules import CLASSIC_TARGET, Puzzle
 Mode = Literal["steps", "guesses"]
 
 EXACT = 10  # the top of the scale, which only a branch that reaches the target earns
-MAX_CALLS = 200
+MAX_CALLS = 100
 TRIES = 4
 BEAM = 2
 ROUNDS = 4

@@ -56,7 +56,8 @@ def is_in_beam(tree: Tree, branch: Branch) -> bool:
 
 def _guess(expansion: Expansion, puzzle: Puzzle, text: str, tried: set[str]) -> Proposed:
     found, written = check(puzzle, text), shorten(text, 80, placeholder="…") or "(nothing)"
-    name = (f"{found.expression} = {found.value}" if found.expression else written)[:200]
+    # "4 * 6 = 24" is true, but on a card it would pass for a solution.
+    name = f"{found.expression} = {found.value}" if found.is_legal else f"Not valid: {written}"
     mark = Mark(closeness(puzzle, found), found.fault or f"It makes {puzzle.target} exactly.")
     description = f"Guess: {written}. {mark.reason}"
     if name in tried:

@@ -26,7 +26,7 @@ class Puzzle:
         _whole("target", str(self.target))
 
     def __str__(self) -> str:
-        return f"Make {self.target} from {spaced(self.numbers)}"
+        return f"Make {self.target} from {listed(self.numbers)}"
 
 
 def read_puzzle(numbers: str, target: str | int = CLASSIC_TARGET) -> Puzzle:
@@ -41,8 +41,8 @@ def read_target(text: str) -> int:
     return _whole("target", text.strip())
 
 
-def spaced(numbers: Sequence[object]) -> str:
-    return " ".join(map(str, numbers))
+def listed(numbers: Sequence[object]) -> str:
+    return ", ".join(map(str, numbers))
 
 
 def _whole(field: str, word: str) -> int:
