@@ -8,7 +8,7 @@ from core.tree.ranking import rank
 from pages.widgets.acting import show_dialog
 from pages.widgets.board import board, board_and_panel
 from pages.widgets.details import branch_details
-from pages.widgets.navigation import open_exploration
+from pages.widgets.navigation import link_to, open_exploration
 from pages.widgets.progress import run_bar, run_problems, small_model_notice
 from pages.widgets.text import plain
 from pages.widgets.tree_steering import last_change, set_aside, steering_bar
@@ -41,6 +41,8 @@ def _workspace(exploration: Exploration, live: bool) -> None:
         selected = board(exploration, tree, running=status.running)
     # Notices come and go during a run; in a container of their own they do not unsettle the details.
     with panel.container():
+        if tree.brief.kind == "rota":
+            link_to("rota", "See it as a rota", exploration)
         last_change(exploration, tree)
         run_problems(exploration, tree, status)
         verdict(exploration, ranking, status, brief=selected is not None)

@@ -76,6 +76,8 @@ def _search(exploration: Exploration, live: bool) -> None:
         if not status.running:
             run_problems(exploration, tree, status)
             rota_result(week, result)
+            if result.status == "gave_up" and not status.unfinished:  # the person pruned the rota
+                st.button("Find another", type="primary", on_click=runs.start, args=[exploration])
     left, panel = board_and_panel()
     with left:
         selected = board(exploration, tree, running=status.running)

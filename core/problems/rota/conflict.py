@@ -23,8 +23,11 @@ class Relaxation:
 def minimal_conflict(week: Week) -> list[Demand]:
     """For a week with no rota. Without any one of these demands, the rest can be met."""
     kept = demands_of(week)
+    # Dropping whole rules, then blocks, saves trials; the last pass, one by one, makes it minimal.
+    for rule in dict.fromkeys(demand.rule for demand in kept):
+        if _is_impossible(week, rest := [demand for demand in kept if demand.rule != rule]):
+            kept = rest
     size = len(kept)
-    # Dropping large blocks first saves most of the trials; the last pass, one by one, makes it minimal.
     while size > 1:
         size = (size + 3) // 4
         for block in [kept[start : start + size] for start in range(0, len(kept), size)]:

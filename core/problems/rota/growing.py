@@ -149,7 +149,7 @@ def _rule_breaker(position: Position) -> list[Offer]:
 
 async def _judged_by_model(worker: Worker, task: Task, at: Position, parent: Branch | None) -> list[Offer]:
     """Crews in a seeded order, rules or no rules, until the model accepts one."""
-    tried, offers = _tried(worker.tree, parent), []
+    tried, offers = _tried(worker.tree, parent), list[Offer]()
     crews = list(any_crews(task.week))
     random.Random(f"{task.seed} {at.crews}").shuffle(crews)
     for crew in crews:

@@ -27,7 +27,7 @@ class Result:
             return f"The {self.solved_by} found this rota, and a separate check passed it."
         if self.status == "infeasible":
             return "No rota is possible. These rules conflict:"
-        return "No rota was found, and the week is not proved impossible."
+        return "There is no rota yet, and the week is not proved impossible."
 
 
 @lru_cache(maxsize=8)

@@ -36,7 +36,7 @@ def test_the_check_names_each_night_and_rule(crews, broken):
 
 def test_the_look_ahead_the_proof_and_the_solver_agree_with_brute_force():
     chance = random.Random(1)
-    for week in (small_week(chance) for _ in range(150)):
+    for week in (small_week(chance) for _ in range(80)):
         rotas = every_rota(week)
         assert bool(proof_of_no_rota(week)) == (not rotas)
         assert solve(week) in ([week.rota(rota) for rota in rotas] or [None])

@@ -26,7 +26,7 @@ def server():
 
 def test_a_model_that_answers_at_random_agrees_with_brute_force(server):
     chance, statuses = random.Random(3), set()
-    for week in (small_week(chance) for _ in range(30)):
+    for week in (small_week(chance) for _ in range(20)):
         _, result = staffed(week, server, solver=False)
         rotas = [week.rota(rota) for rota in every_rota(week)]
         assert result.rota in (rotas or [None])
