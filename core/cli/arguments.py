@@ -31,6 +31,10 @@ def parser() -> ArgumentParser:
 
     _table_arguments(command("rank", "rank:rank_table", "rank a decision matrix, with no model"))
 
+    rota = command("rota", "rota:rota", "fill an on-call rota, or say why none exists", calls_model=True)
+    rota.add_argument("week", type=Path, metavar="WEEK.toml")
+    rota.add_argument("--csv", type=Path, metavar="FILE", help="also write the rota to this file")
+
     command("list", "library:list_saved", "list saved explorations, newest first")
 
     report = command("report", "library:write_report", "write a report under the saved sliders")
