@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..tree.brief import Criterion
-from ..tree.pruning import TOLERANCE, Fate, Flags, matrix_of
+from ..tree.pruning import TOLERANCE, Fate, matrix_of
 from ..tree.ranking import Ranking
 from ..tree.tree import Branch
 
@@ -38,14 +38,12 @@ def dominated(ranking: Ranking) -> dict[str, Branch]:
     found: dict[str, Branch] = {}
     for family in families.values():
         rows = [row_of[branch.id] for branch in family]
-        beats: Flags = np.repeat(~matrix.over_limit[rows].any(axis=1)[:, None], len(rows), axis=1)
+        beats = np.repeat(~matrix.over_limit[rows].any(axis=1, keepdims=True), len(rows), axis=1)
         strictly = np.zeros(beats.shape, dtype=bool)
         for scores in matrix.scores[rows].T:
             beats &= scores[:, None] >= scores - TOLERANCE
             strictly |= scores[:, None] > scores + TOLERANCE
         beats &= strictly
         losers: list[int] = np.flatnonzero(beats.any(axis=0)).tolist()
-        found |= {
-            family[loser].id: family[beats[:, loser].argmax()] for loser in losers
-        }
+        found |= {family[loser].id: family[int(beats[:, loser].argmax())] for loser in losers}
     return found

@@ -5,7 +5,6 @@ from argparse import Namespace
 from rich.table import Table
 
 from ..store.library import library
-from ..tree.errors import InputError
 from .terminal import inert, note, out, print_json
 
 
@@ -42,14 +41,10 @@ def import_saved(arguments: Namespace) -> int:
 
 
 def write_report(arguments: Namespace) -> int:
-    from ..reports.export import export
+    from ..reports.export import save_report
 
     path = arguments.output
-    report = export(library().open(arguments.id), path.suffix.lower())
-    try:
-        path.write_bytes(report)
-    except OSError as error:
-        raise InputError(f"{path} could not be written: {error.strerror}.") from error
+    save_report(library().open(arguments.id), path)
     if arguments.json:
         print_json({"id": arguments.id, "file": str(path)})
     else:

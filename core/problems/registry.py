@@ -16,6 +16,10 @@ KINDS: dict[str, type[Kind]] = {
 }
 
 
+def register_kind(name: str, kind: type[Kind]) -> None:
+    KINDS[name] = kind
+
+
 def kind_of(brief: Brief, small_model: bool = False) -> Kind:
     if brief.kind not in KINDS:
         raise InputError(f'kind: "{brief.kind}" is unknown; use {", ".join(KINDS)}.')

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 from ..store.exploration import Exploration
 from ..tree.errors import InputError
@@ -28,6 +29,14 @@ def export(exploration: Exploration, extension: str) -> bytes:
         asked = f'"{extension}"' if extension else "a file with no extension"
         raise InputError(f"A report cannot be written as {asked}; use {', '.join(WRITERS)}.")
     return writer.write(exploration)
+
+
+def save_report(exploration: Exploration, path: Path) -> None:
+    report = export(exploration, path.suffix)
+    try:
+        path.write_bytes(report)
+    except OSError as error:
+        raise InputError(f"{path} could not be written: {error.strerror}.") from error
 
 
 def _html(exploration: Exploration) -> bytes:

@@ -12,6 +12,7 @@ from core.tree.ranking import Ranking, Standing
 from core.tree.tree import Branch, Score, Tree
 
 from .branch_steering import branch_actions
+from .calls import model_calls
 from .text import plain
 
 
@@ -33,6 +34,7 @@ def branch_details(exploration: Exploration, ranking: Ranking, selected: Branch 
         _scores(ranking.tree, standing.branch)
         _plan(standing.branch)
         _doubts(standing.branch)
+        model_calls(exploration, selected.id if selected else None)
 
 
 def _heading(ranking: Ranking, standing: Standing) -> None:

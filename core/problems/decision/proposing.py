@@ -1,6 +1,8 @@
 """Names new branches. Names come first and alone: they show at once, and are written up side by side."""
 
 import re
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from ...models.calls import CallFailed
@@ -58,7 +60,7 @@ def _only_child(tree: Tree, expansion: Expansion) -> Proposed | None:
     )
 
 
-async def _name_several(expansion: Expansion, worker: Worker, small_model: bool) -> None:
+async def _name_several(expansion: Expansion, worker: Worker, small_model: bool, tries: int = 2) -> None:
     tree = worker.tree
     taken = [branch.name for branch in _siblings(tree, expansion)]
     asked = expansion.count + (SPARE_NAMES if small_model else 0)
@@ -108,6 +110,11 @@ async def _name_several(expansion: Expansion, worker: Worker, small_model: bool)
     # Finding no replacement for a near-duplicate is no fault: there may be no other answer.
     if not added and not expansion.attempt:
         raise CallFailed("The model named nothing new.")
+    if 0 < len(added) < expansion.count and tries > 1:  # it gave some name twice
+        with suppress(CallFailed):
+            await _name_several(
+                replace(expansion, count=expansion.count - len(added)), worker, small_model, tries - 1
+            )
 
 
 def _naming_task(tree: Tree, expansion: Expansion, count: int) -> str:
