@@ -100,7 +100,7 @@ def _matrix(book: Workbook, matrix: Matrix) -> None:
         sheet.add((label, "label"), *cells, *[(None, "aside")] * (count + 3 - len(cells)))
     for name, row, (total, rank, status) in zip(matrix.names, report.rows, matrix.results(), strict=True):
         scores = (row.branch.scores.get(weighted.name) for weighted in report.criteria)
-        typed = (score and (score.value if score.quantity is None else score.quantity) for score in scores)
+        typed = ((s.value if s.quantity is None else s.quantity) if s else None for s in scores)
         figures = ((value, _figure_style(value)) for value in typed)
         sheet.add((name, "text"), *figures, (total, "total"), (rank, "figure"), (status, "text"))
     _guide(book, sheet, matrix)

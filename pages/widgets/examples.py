@@ -11,7 +11,7 @@ from .text import plain
 def example_strip() -> None:
     if found := examples():
         with st.container(horizontal=True, vertical_alignment="center", key="examples"):
-            st.caption("Or play with a finished one, with no model:", width="content")
+            st.caption("Play with a finished one, with no model:", width="content")
             for example in found:
                 _open_button(example, help=plain(f"{example.title}\n{example.origin}"))
 
