@@ -37,7 +37,7 @@ class Example:
     @property
     def origin(self) -> str:
         made = f"Made by {listed(list(self.models))}." if self.models else "Made with no model."
-        return f"{made} " + (f"Edited by hand: {'; '.join(self.edits)}." if self.edits else "Not edited.")
+        return f"{made} " + (f"Edited in the app: {'; '.join(self.edits)}." if self.edits else "Not edited.")
 
     def open(self) -> Exploration:
         """A copy in the person's library, which they are free to change."""
