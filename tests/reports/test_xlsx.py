@@ -17,8 +17,8 @@ from core.tree.ranking import rank
 from tests.support.trees import Log, random_log, reminder_brief, worked_example
 
 AWKWARD = [
-    "Weight", "Minimum", "Scale", "Total", "Option", "'quoted", "2024", "-", "N/A", "=1+1", "+SUM(A1)", "@home",
-    "{=1+1}", "http://example.invalid/", "Cost ($)", "Speed (1-10)", "Reach (lower is better)",
+    "Weight", "Minimum", "Scale", "Total", "Option", "'quoted", "2024", "-", "N/A", "=1+1", "+SUM(A1)",
+    "@home", "{=1+1}", "http://example.invalid/", "Cost ($)", "Speed (1-10)", "Reach (lower is better)",
     "₹ é 日本", "<r><t>raw</t></r>", "<r>&</r>", "x" * 200,
 ]  # fmt: skip
 
