@@ -35,6 +35,8 @@ NOTES = (
     ("Free app", "Private tutor", "Cost", "is paid for by my employer.", "now charges 800 a month."),
     ("Supervised test", "Multiple choice", "Integrity", "had no cheating.", "let half the class copy."),
 )
+CELLS = [(name, criterion) for good, bad, criterion, *_ in NOTES for name in (good, bad)]
+IDLE_NOTE = "was discussed at the meeting on Tuesday."
 
 
 @dataclass(frozen=True)
@@ -75,12 +77,14 @@ async def wording(model: Model) -> None:
             f"{mark('', decisions, after).in_order:.0%} in order",
             flush=True,
         )
+    for name, criterion in CELLS:
+        score = await Asker(model).score(name, criterion, f"{name} {IDLE_NOTE}")
+        print(f"{name}, {criterion}, with a note that says nothing: {score:.2f}", flush=True)
 
 
 async def samples(model: Model) -> None:
-    cells = [(name, criterion) for good, bad, criterion, *_ in NOTES for name in (good, bad)]
-    spreads = [stdev([await Asker(model).score(*cell, sample=n) for n in range(3)]) for cell in cells]
-    print(f"standard deviation of 3 samples, over {len(cells)} scores: {fmean(spreads):.2f} on average")
+    spreads = [stdev([await Asker(model).score(*cell, sample=n) for n in range(3)]) for cell in CELLS]
+    print(f"standard deviation of 3 samples, over {len(CELLS)} scores: {fmean(spreads):.2f} on average")
 
 
 def reversed_order(decision: LabelledDecision) -> LabelledDecision:
