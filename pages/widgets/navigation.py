@@ -13,7 +13,7 @@ from core.tree.errors import BranchwiseError
 from .text import plain
 
 PageName = Literal[
-    "frame", "matrix", "explore", "confidence", "compare", "library", "model", "puzzle", "rota"
+    "frame", "matrix", "explore", "confidence", "compare", "library", "model", "puzzle", "rota", "methods"
 ]
 
 # No icons: Streamlit would fetch the open page's from Google, for the browser tab.
@@ -30,6 +30,7 @@ _PAGES: dict[PageName, str] = {
 _CHECKABLE: dict[PageName, str] = {
     "puzzle": "Number puzzle",
     "rota": "On-call rota",
+    "methods": "Compare methods",
 }
 _REMEMBERED = "open_exploration"
 _LOGO = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32" width="32" height="32">
