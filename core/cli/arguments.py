@@ -30,17 +30,29 @@ def parser() -> ArgumentParser:
     resume.add_argument("id", metavar="ID")
 
     _table_arguments(command("rank", "rank:rank_table", "rank a decision matrix, with no model"))
+    _set_arguments(command("compare-methods", "methods:compare_methods", "test the tree against a chain"))
 
     rota = command("rota", "rota:rota", "fill an on-call rota, or say why none exists", calls_model=True)
     rota.add_argument("week", type=Path, metavar="WEEK.toml")
     rota.add_argument("--csv", type=Path, metavar="FILE", help="also write the rota to this file")
 
-    command("list", "library:list_saved", "list saved explorations, newest first")
+    listing = command("list", "library:list_saved", "list saved explorations, newest first")
+    listing.add_argument("--search", default="", metavar="WORDS", help="in the title or the problem")
+
+    restore = command("import", "library:import_saved", "add an exported exploration to the library")
+    restore.add_argument("file", type=Path, metavar="FILE.json")
 
     report = command("report", "library:write_report", "write a report under the saved sliders")
     report.add_argument("id", metavar="ID")
     report.add_argument(
         "-o", "--output", type=Path, required=True, metavar="FILE", help="its extension picks the format"
+    )
+
+    puzzle = command("puzzle", "puzzle:solve_puzzle", "make a target from some numbers", calls_model=True)
+    puzzle.add_argument("numbers", nargs="+", metavar="N", help="up to 6 whole numbers, each used once")
+    puzzle.add_argument("--target", default="24", metavar="T", help="default: 24")
+    puzzle.add_argument(
+        "--mode", choices=("steps", "guesses"), default="steps", help="pick moves, or refine whole equations"
     )
 
     check = command("check-judge", "quality:check_judge", "measure how well the current model judges")
@@ -64,6 +76,20 @@ def _table_arguments(rank: ArgumentParser) -> None:
         ("--ignore", "ignore", "a row or column to leave out"),
     ):
         add(flag, dest=dest, action="append", default=[], metavar="NAME", help=f"{help}; repeatable")
+
+
+def _set_arguments(compare: ArgumentParser) -> None:
+    add = compare.add_argument
+    add("set", choices=("puzzles", "weeks", "logic"), metavar="SET", help="puzzles, weeks or logic")
+    add("--methods", nargs="+", choices=("chain", "vote", "tree", "random", "solver"), help="default: all")
+    add("--count", type=count, metavar="N", help="cases to generate; default: 20")
+    add("--seed", type=count, default=0, metavar="N")
+    add("--max-calls", type=count, metavar="N", help="for each method on each case; default: 40")
+    add("--votes", type=count, metavar="N", help="chains in a vote; default: 5")
+    add = compare.add_argument_group("puzzles").add_argument
+    add("--file", type=Path, help="your own, one a line, such as: 4 5 6 10")
+    add("--size", type=count, metavar="N", help="numbers in each generated puzzle; default: 4")
+    add("--target", metavar="T", help="default: 24")
 
 
 def count(text: str) -> int:
