@@ -21,9 +21,7 @@ def run_with_progress(exploration: Exploration, service: Service, max_calls: int
     if service.is_builtin:
         from ..models.builtin import download_notice
 
-        note(
-            "It is a small model. For another, set OPENAI_BASE_URL, OPENAI_API_KEY and BRANCHWISE_MODEL."
-        )
+        note("It is a small model. For another, set OPENAI_BASE_URL, OPENAI_API_KEY and BRANCHWISE_MODEL.")
         if notice := download_notice(service.model):
             note(notice)
     try:

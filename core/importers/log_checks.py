@@ -94,7 +94,9 @@ def _check_scale(event: e.Event, scale: Scale, measured: set[str]) -> None:
 
 def _scores_in(event: e.Event, measured: set[str]) -> Iterator[tuple[str, float | None]]:
     match event:
-        case e.Judged() | e.Overruled() if event.criterion not in measured:
+        case e.Judged() if event.criterion not in measured:
+            yield "score", event.value
+        case e.Overruled() if not event.is_quantity:
             yield "score", event.value
         case e.SettingsChanged():
             yield "threshold", event.settings.threshold

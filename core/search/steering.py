@@ -109,8 +109,11 @@ def overrule(exploration: Exploration, branch: str, criterion: str, value: float
     """The value is a score or, for a measured criterion, a quantity."""
     tree = exploration.tree
     _branches(tree, [branch])
-    overruled = _event(e.Overruled, branch=branch, criterion=criterion, value=value, note=note)
-    if not _criterion(tree, criterion).is_measured:
+    is_quantity = _criterion(tree, criterion).is_measured
+    overruled = _event(
+        e.Overruled, branch=branch, criterion=criterion, value=value, is_quantity=is_quantity, note=note
+    )
+    if not is_quantity:
         require_on_scale("score", overruled.value, tree.brief.scale)
     exploration.append(overruled)
 

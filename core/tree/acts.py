@@ -67,9 +67,8 @@ def _edit(tree: Tree, event: e.Edited, number: int) -> str:
 
 def _overrule(tree: Tree, event: e.Overruled) -> str | None:
     branch, criterion = tree.branches[event.branch], tree.criterion(event.criterion)
-    low, high = tree.brief.scale
-    # A quantity is no score, once the change that made its criterion measured has been undone.
-    if not criterion or not (criterion.is_measured or low <= event.value <= high):
+    # Undoing a change to the criterion can leave a quantity where a score belongs, or the reverse.
+    if not criterion or criterion.is_measured != event.is_quantity:
         return None
     old = branch.scores.get(criterion.name)
     new = Score.typed(criterion, event.value, tree.brief.scale, event.note)

@@ -192,6 +192,7 @@ class Overruled(_Event):
     branch: str
     criterion: str
     value: Number
+    is_quantity: bool = False
     note: Text = ""
 
 

@@ -53,5 +53,5 @@ def test_any_log_survives_export_and_can_be_ranked_analysed_and_shown(seed):
 def test_a_typed_quantity_does_not_become_a_score_when_its_unit_is_undone():
     log = worked_example()
     change = log.add(e.CriterionChanged(name="Cost", criterion=Criterion(name="Cost", worst=9000, best=0)))
-    log.add(e.Overruled(branch="b1", criterion="Cost", value=8000), e.Undone(act=change))
+    log.add(e.Overruled(branch="b1", criterion="Cost", value=4, is_quantity=True), e.Undone(act=change))
     assert log.tree.branches["b1"].scores["Cost"].value == 3

@@ -119,7 +119,9 @@ def _next(chance, log):
         e.OptionAdded(name=text),
         e.Edited(branch=branch, name=text, description=text),
         e.Marked(branch=branch, mark=pick([None, "pinned", "pruned"])),
-        e.Overruled(branch=branch, criterion=criterion.name, value=value(criterion)),
+        e.Overruled(
+            branch=branch, criterion=criterion.name, value=value(criterion), is_quantity=criterion.is_measured
+        ),
         e.EvidenceAdded(document=Document(name=text, text=text), affects={branch: (criterion.name,)}),
         e.WeightsSaved(name=text, weights=pick([None, weights])),
         e.Retitled(title=text),

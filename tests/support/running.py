@@ -32,14 +32,14 @@ def use_server(monkeypatch, server):
     monkeypatch.setenv("BRANCHWISE_MODEL", "scripted")
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 60
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.01)
 
 
-def settled(exploration):
+def settled(exploration, seconds=60):
     """The tree once the background run is over."""
-    wait_until(lambda: not runs.status(exploration).running)
+    wait_until(lambda: not runs.status(exploration).running, seconds)
     return exploration.tree

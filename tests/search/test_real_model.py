@@ -1,0 +1,33 @@
+"""These run SmolLM2-135M-Instruct for real. It judges badly, so little is asked of its verdicts."""
+
+from core.search import runs, steering
+from core.store.library import library
+from core.tree.brief import Brief, Document
+from tests.support.running import settled
+
+BRIEF = {
+    "problem": "Choose how to get to work.",
+    "criteria": [{"name": "Cost", "meaning": "It is cheap"}],
+    "options": [
+        {"name": "Bus", "description": "Take the bus."},
+        {"name": "Bicycle", "description": "Ride a bicycle."},
+    ],
+    "breadth": 0,
+    "depth": 1,
+}
+
+
+def test_evidence_changes_the_score_that_it_bears_on_and_no_other(monkeypatch):
+    monkeypatch.setenv("BRANCHWISE_MODEL", "HuggingFaceTB/SmolLM2-135M-Instruct")
+    exploration = library().create(Brief.parse(BRIEF))
+    runs.start(exploration)
+    before = settled(exploration, seconds=600)
+    assert (before.last_run.outcome, before.last_run.small_model) == ("finished", True)
+
+    steering.add_evidence(
+        exploration, [Document(name="Fares", text="The bus is not cheap. The bus costs $40 a ride.")]
+    )
+    after = settled(exploration, seconds=600)
+    assert after.branches["b1"].scores["Cost"].value < before.branches["b1"].scores["Cost"].value
+    assert after.branches["b2"].scores == before.branches["b2"].scores
+    assert any("$40 a ride" in call.prompt for call in exploration.calls("b1"))
