@@ -8,6 +8,7 @@ from statistics import median
 
 import numpy as np
 
+from benchmarks.markdown import heading, row
 from core.analysis.summary import Analysis
 from core.tree.ranking import rank
 from tests.support.trees import Log, reminder_brief
@@ -31,8 +32,9 @@ def main():
         tree = log.tree
         fresh.append(milliseconds(tree, tree.settings))
         moved.append(milliseconds(tree, tree.settings.changed(weights=tree.settings.weights | {"C0": 7})))
+    heading("Analysis", "Median", "Slowest")
     for name, times in (("A new tree", fresh), ("After a slider moves", moved)):
-        print(f"{name}: median {median(times):.0f} ms, slowest {max(times):.0f} ms")
+        row(name, f"{median(times):.0f} ms", f"{max(times):.0f} ms")
 
 
 if __name__ == "__main__":
