@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from textwrap import wrap
 
 import numpy as np
@@ -15,6 +16,9 @@ from ..tree.tree import Branch, Tree
 
 PASSAGE_LENGTH = 320
 SHORTEST_QUOTE = 8
+
+# Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words.
+_UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]+")
 
 
 @dataclass(frozen=True)
@@ -76,7 +80,11 @@ def source_of(quote: str, passages: Sequence[Passage]) -> Passage | None:
     wanted = _bare(quote)
     if len(wanted) < SHORTEST_QUOTE:
         return None
-    return next((passage for passage in passages if wanted in _bare(passage.text)), None)
+    # "costs 5" is not a quotation of "costs 5,000".
+    start = r"(?<!\d)(?<!\d[.,])" if wanted[0].isdigit() else ""
+    end = r"(?![.,]?\d)" if wanted[-1].isdigit() else ""
+    whole = re.compile(start + re.escape(wanted) + end)
+    return next((passage for passage in passages if whole.search(_bare(passage.text))), None)
 
 
 def sentences(text: str) -> list[str]:
@@ -116,8 +124,13 @@ def _index(documents: tuple[Document, ...]) -> _Index:
 def _terms(text: str) -> list[str]:
     from bm25s.stopwords import STOPWORDS_EN_PLUS
 
-    words = re.findall(r"[^\s!-/:-@\[-`{-~‘’“”–—]+", text.casefold())
-    return [stem(word) for word in words if word not in STOPWORDS_EN_PLUS]
+    words = re.findall(r"[^\s!-/:-@\[-`{-~‘’“”–—\u3001-\u3011\uff01-\uff0f\uff1a-\uff1f]+", _in_pairs(text))
+    return [stem(word) for word in map(str.casefold, words) if word not in STOPWORDS_EN_PLUS]
+
+
+def _in_pairs(text: str) -> str:
+    """Where words are not set apart, each two neighbouring characters stand in for one."""
+    return _UNSPACED.sub(lambda run: f" {' '.join(map(''.join, pairwise(run[0]))) or run[0]} ", text)
 
 
 @lru_cache(maxsize=100_000)
