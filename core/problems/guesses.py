@@ -19,13 +19,17 @@ _FIGURE = re.compile(
     rf"|\b(?:up to|limit of|limited to|cap of|capped at|maximum of) {_RANGE}{_MAGNITUDE}(?:\s?{_UNIT})?)"
     rf"(?P<marked> {re.escape(MARK)})?"
 )
+_PRICE_OR_SHARE = re.compile(rf"{_CURRENCY}|{_UNIT}")
+_FIGURE_OR_COUNT = re.compile(rf"(?P<figure>{_FIGURE.pattern})|{_NUMBER} [a-z]{{2,}}s\b")
 
 
 def flag_guesses(text: str, known: str) -> str:
     """Marks each price, share, rate or limit in the text whose numbers the known text does not hold."""
-    given = numbers_in(known)
+    # "30 minutes" does not vouch for "$30".
+    without_counts = _FIGURE_OR_COUNT.sub(lambda found: found["figure"] or "", known)
 
     def flag(figure: re.Match[str]) -> str:
+        given = numbers_in(without_counts if _PRICE_OR_SHARE.search(figure[0]) else known)
         return figure[0] if figure["marked"] or numbers_in(figure[0]) <= given else f"{figure[0]} {MARK}"
 
     return _FIGURE.sub(flag, text)

@@ -31,3 +31,13 @@ def test_a_figure_that_nobody_supplied_is_marked_once(figure):
 )
 def test_supplied_figures_and_plain_counts_are_left(text):
     assert flag_guesses(text, KNOWN) == text
+
+
+@pytest.mark.parametrize("figure", ["$30", "30%", "30 rupees"])
+def test_a_count_in_the_brief_vouches_for_no_price_or_share(figure):
+    assert flag_guesses(f"It is {figure}.", KNOWN) == f"It is {figure} [unverified]."
+
+
+@pytest.mark.parametrize("known", ["It costs 30 rupees.", "SMS, price: 30", "30 minutes, $30 plans"])
+def test_a_supplied_price_is_left_however_it_was_written(known):
+    assert flag_guesses("It is $30.", known) == "It is $30."
