@@ -97,6 +97,9 @@ def resume(
             raise
     if ended.outcome != "finished":
         raise Unfinished(ended.message or "The run was stopped.", exploration)
+    tree = exploration.tree
+    if tree.failures and not rank(tree).leader:
+        raise Unfinished(next(iter(tree.failures.values())).message, exploration)
     return exploration
 
 
