@@ -73,7 +73,7 @@ def _expansion_of(tree: Tree, number: int, request: Requested) -> Expansion | No
 
 def _hybrid(frontier: Frontier) -> Iterator[Expansion]:
     if frontier.tree.brief.combine and frontier.outstanding(Expansion(HYBRID, (), 1)):
-        top_two = tuple(finalist.branch for finalist in rank(frontier.tree).finalists[:2])
+        top_two = tuple(f.branch for f in rank(frontier.tree).finalists if f.branch.id in frontier.sure)[:2]
         if len(top_two) == 2 and (rest := frontier.outstanding(Expansion(HYBRID, top_two, 1))):
             yield rest
 

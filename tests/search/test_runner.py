@@ -1,8 +1,10 @@
+import asyncio
 import threading
 
 import pytest
 
 from core.search import runs, steering
+from core.search.budget import Budget, BudgetSpent
 from core.search.estimate import expected_calls
 from core.store.exploration import AlreadyRunning
 from core.store.library import library
@@ -155,3 +157,36 @@ def test_stop_keeps_what_is_finished_and_only_one_run_may_go_at_a_time(model):
     runs.start(exploration)
     assert rank(settled(exploration)).leader.branch.name == "SMS plan"
     assert not runs.status(exploration).unfinished
+
+
+def test_a_score_from_an_unusable_reply_is_taken_back_when_no_call_is_left_to_ask_again(model):
+    model.script = lambda request: Reply('{"score": 5, "reason": "It is', finish_reason="length")
+    exploration = explore(breadth=0, options=[{"name": "SMS"}], criteria=[{"name": "Cost"}])
+    assert run_to_end(exploration, model, max_calls=1).outcome == "out of budget"
+    assert exploration.tree.branches["b1"].scores == {}
+
+
+def test_a_slider_moved_during_a_run_starts_no_hybrid(model):
+    gate = hold(model, lambda request: request.schema_name == "Judgement")
+    exploration = explore(combine=True, depth=1, threshold=3.95)
+    runs.start(exploration)
+    wait_until(lambda: exploration.tree.branches)
+    exploration.append(e.SettingsChanged(settings=exploration.tree.settings.changed(threshold=None)))
+    gate.set()
+    assert not any(branch.is_hybrid for branch in settled(exploration).branches.values())
+
+
+def test_a_request_waits_for_tokens_that_those_in_flight_may_give_back():
+    async def two_requests():
+        budget = Budget(max_calls=9, max_tokens=100)
+        await budget.reserve(80)
+        second = asyncio.create_task(budget.reserve(80))
+        await asyncio.sleep(0)
+        assert not second.done()
+        budget.settle(80, 20)
+        await second
+        budget.settle(80, 1)
+        with pytest.raises(BudgetSpent):
+            await budget.reserve(80)
+
+    asyncio.run(two_requests())

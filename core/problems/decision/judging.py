@@ -6,6 +6,7 @@ from typing import Any
 
 from ...models.calls import CallFailed
 from ...tree.brief import Brief
+from ...tree.errors import BranchwiseError
 from ...tree.events import Event, Expanded, Explained, Judged
 from ...tree.tree import Branch, Tree
 from ..kind import Job, Kind, Stage, Worker
@@ -107,7 +108,7 @@ async def _judge_with_reason(cell: Cell, worker: Worker) -> None:
     schema = shape("Judgement", **{field: kind}, **cell.reason_fields())
     try:
         reply = await worker.ask(asked, schema, on_partial=show_score)
-    except CallFailed:
+    except BranchwiseError:  # also when the budget or the service allows no second try
         if shown is not None:
             worker.emit(Judged(**cell.address, value=None))
         raise
@@ -136,8 +137,8 @@ async def _judge_together(cells: list[Cell], worker: Worker) -> None:
     tree, (low, high) = cells[0].tree, cells[0].tree.brief.scale
     listed = "; ".join(meaning(cell.criterion) for cell in cells)
     task = (
-        f"{cells[0].subject()}Score it from {low:g} (fails badly) to {high:g} (ideal), with a reason, on each "
-        f"of these in order: {listed}. Then give a doubt to verify about its lowest score."
+        f"{cells[0].subject()}Score it from {low:g} (fails badly) to {high:g} (ideal), with a reason, on "
+        f"each of these in order: {listed}. Then give a doubt to verify about its lowest score."
     )
     scores = exactly(len(cells), shape("Judgement", score=between(low, high), reason=words(16)))
     try:
