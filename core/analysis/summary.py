@@ -65,7 +65,16 @@ class Analysis:
             [] if self.any_weights else [id for id, p in self.chances.items() if p >= bar and id not in own]
         )
         ids = dict.fromkeys([standing.branch.id for standing in self.ranking.too_close] + likely)
-        return [self.ranking.tree.branches[id] for id in sorted(ids, key=lambda id: -self.chances[id])]
+        rivals = [self.ranking.tree.branches[id] for id in sorted(ids, key=lambda id: -self.chances[id])]
+        return [rival for rival in rivals if not _same_answer(rival, leader.branch)]
+
+    @property
+    def agreeing(self) -> int:
+        """How many scored paths reach the leader's answer, if several do and none reaches another."""
+        leader, standings = self.ranking.leader, self.ranking.standings.values()
+        answers = [s.branch for s in standings if s.branch.role == "answer" and s.total is not None]
+        agreed = leader and len(answers) > 1 and all(_same_answer(a, leader.branch) for a in answers)
+        return len(answers) if agreed else 0
 
     @property
     def is_unopposed(self) -> bool:
@@ -80,6 +89,8 @@ class Analysis:
             return ""
         if self.is_unopposed:
             return f"{leader.branch.name} has no scored rival, so there is nothing to compare it with."
+        if self.agreeing:
+            return f"{leader.branch.name} leads, and all {self.agreeing} paths that reach an answer agree."
         name, chance = leader.branch.name, in_words(self.chances[leader.branch.id], self.any_weights)
         if self.any_weights:
             lead = f"{name} leads, and is best under {chance} of all possible priorities."
@@ -100,6 +111,8 @@ class Analysis:
 
     @property
     def smallest_score_flip(self) -> str:
+        if self.agreeing:
+            return "No change to a score can favour another answer."
         if not (flip := self.score_flip):
             return "No change to a single score can change the leader." if self.ranking.leader else ""
         criterion, now = flip.criterion, flip.branch.scores[flip.criterion.name].shown(flip.criterion)
@@ -150,6 +163,10 @@ def in_words(chance: float, precise: bool = False) -> str:
     if percent >= 100:
         return f"over {100 - step}%"
     return f"{percent}%" if precise else f"about {percent}%"
+
+
+def _same_answer(one: Branch, other: Branch) -> bool:
+    return one.role == other.role == "answer" and one.name.casefold() == other.name.casefold()
 
 
 def _who(successor: Branch | None) -> str:

@@ -72,6 +72,7 @@ class Proposed(_Event):
 class Expanded(_Event):
     type: Literal["expanded"] = "expanded"
     origin: str
+    merits: dict[str, float] | None = None  # by branch: one of the answers that a comparison adds up
 
 
 class Written(_Event):

@@ -65,6 +65,8 @@ def _apply(tree: Tree, entry: e.Entry) -> None:
             tree.branches[event.branch] = replace(tree.branches[event.branch], screened=True)
         case e.Expanded():
             tree.expanded.add(event.origin)
+            if event.merits:
+                tree.merits[event.origin] = event.merits
         case e.Rejected() if event.branch in tree.branches:
             branch = tree.branches[event.branch]
             tree.branches[branch.id] = replace(branch, rejected=event.why, duplicate_of=event.duplicate_of)

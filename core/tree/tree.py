@@ -144,6 +144,7 @@ class Tree:
     criterion_revisions: dict[str, int] = field(default_factory=dict)
     weight_sets: dict[str, dict[str, float]] = field(default_factory=dict)
     expanded: set[str] = field(default_factory=set)
+    merits: dict[str, Mapping[str, float]] = field(default_factory=dict)  # by origin
     requests: dict[int, Requested] = field(default_factory=dict)
     failures: dict[str, Failure] = field(default_factory=dict)  # by job
     acts: list[Act] = field(default_factory=list)

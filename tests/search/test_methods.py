@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from core.quality.trust import analyse
 from core.search.estimate import expected_calls
 from core.store.library import library
 from core.tree.brief import Brief
@@ -98,3 +99,37 @@ def test_thrifty_judges_one_at_a_time_when_a_joint_reply_is_unusable(model):
     assert explored(
         model, reminder_brief(thrifty=True, depth=1, breadth=0, options=[{"name": "SMS"}])
     ).leader.total == pytest.approx(4)
+
+
+def test_a_comparison_cut_short_pays_for_neither_order_twice(model):
+    model.script = comparing(lambda shown, column: sorted(shown, key=shown.get))
+    options = [{"name": "SMS"}, {"name": "Email"}]
+    brief = reminder_brief(judging="comparative", breadth=0, depth=1, options=options)
+    exploration = library().create(brief)
+    for _ in range(2 * len(WEIGHTS)):
+        run_to_end(exploration, model, max_calls=1)
+    assert len({request.text for request in model.requests}) == len(model.requests)
+    assert [standing.total for standing in rank(exploration.tree).finalists] == pytest.approx([4, 2])
+
+
+def test_paths_that_reach_the_same_answer_are_not_rivals(model):
+    def reaching(*answers):
+        thoughts = [{"thought": f"Way {n}.", "answer": answer} for n, answer in enumerate(answers)]
+        model.script = lambda request: (
+            {"thoughts": thoughts}
+            if request.schema_name == "Thoughts"
+            else default_answer(request) | {"score": 9}
+        )
+        return analyse(explored(model, Brief.parse({"kind": "reasoning", "problem": "Six sevens?"})))
+
+    agreed = reaching("42", "42", "42")
+    assert agreed.headline == "Answer: 42 leads, and all 3 paths that reach an answer agree."
+    assert "wins" not in agreed.smallest_score_flip
+    assert reaching("42", "42", "48").headline.startswith("Answer: 42 leads, but Answer: 48 is too close")
+
+
+def test_a_name_keeps_its_leading_dot(model):
+    names = {"approaches": [".NET worker", "2. cron job."]}
+    model.script = lambda request: names if request.schema_name == "Names" else None
+    branches = explored(model, reminder_brief(breadth=2, depth=1)).tree.branches
+    assert [branch.name for branch in branches.values()] == [".NET worker", "Cron job"]

@@ -1,13 +1,13 @@
 """Comparative judging: a whole depth is ranked at once, since ranks among siblings do not compare."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache, partial
 from string import ascii_uppercase
 from typing import Any, Literal
 
 from ...models.calls import CallFailed
-from ...tree.events import Judged
+from ...tree.events import Expanded, Judged
 from ...tree.tree import Branch, Tree
 from ..evidence import quoted
 from ..kind import Job, Stage, Worker, all_finished
@@ -58,11 +58,11 @@ async def _compare(cells: list[Cell], worker: Worker) -> None:
     if cells[0].small_model:
         # Each branch is shown once in each place.
         orders = [cells[start:] + cells[:start] for start in range(len(cells))]
-        answers = [await _chances_of_being_best(order, worker) for order in orders]
+        answers = [await _merits(order, worker) for order in orders]
     else:
         # Each pair is shown both ways round.
-        answers = await all_finished([_ranked(cells, worker), _ranked(cells[::-1], worker)])
-    merit = {cell.branch.id: round(sum(answer[cell.branch.id] for answer in answers), 6) for cell in cells}
+        answers = await all_finished([_merits(cells, worker), _merits(cells[::-1], worker)])
+    merit = {cell.branch.id: round(sum(a.get(cell.branch.id, 0) for a in answers), 6) for cell in cells}
     low, high = cells[0].tree.brief.scale
     judged = []
     for cell in cells:
@@ -75,6 +75,16 @@ async def _compare(cells: list[Cell], worker: Worker) -> None:
         if not known or known.value != value:
             judged.append(Judged(**cell.address, value=value))
     worker.emit(*judged)
+
+
+async def _merits(order: list[Cell], worker: Worker) -> Mapping[str, float]:
+    """Saved at once, so that a comparison that is cut short pays for no order twice."""
+    way, ask = ("chances", _chances_of_being_best) if order[0].small_model else ("places", _ranked)
+    shown = " ".join("{branch}@{basis}".format(**cell.address) for cell in order)
+    key = f"{way} {shown} {order[0].criterion.name}"
+    if key not in worker.tree.merits:
+        worker.emit(Expanded(origin=key, merits=await ask(order, worker)))
+    return worker.tree.merits[key]
 
 
 def _listing(cells: list[Cell]) -> tuple[dict[str, str], str]:
