@@ -153,3 +153,33 @@ def test_many_cases_at_once_agree_with_one_at_a_time(seed):
         alone = ranked(log, weights=dict(zip(tree.settings.weights, weights[:, case], strict=True)))
         assert [s.finalist for s in alone.standings.values()] == together.finalists[:, case].tolist()
         assert all(s.why for s in alone.standings.values() if s.state == "pruned")
+
+
+def test_a_difference_as_small_as_rounding_error_decides_nothing():
+    log = Log()
+    log.branch("A", 4)
+    log.branch("B", 4 - 1e-12)
+    ranking = ranked(log, keep=1, threshold=4)
+    assert [(s.rank, s.state) for s in ranking.standings.values()] == [(1, "surviving")] * 2
+    assert len(ranking.too_close) == 1
+
+
+def test_a_hard_limit_needs_its_quantity_even_with_no_weight():
+    cost = {"name": "Cost", "weight": 0, "worst": 9, "best": 0, "limit": 5}
+    log = Log(reminder_brief(criteria=[{"name": "Reach"}, cost]))
+    log.branch("A", (5, None))
+    assert ranked(log).standings["b1"].state == "unscored"
+
+
+def test_a_pin_does_not_make_up_for_a_missing_score():
+    log = Log()
+    log.add(e.Marked(branch=log.branch("A", (5, None, 5, 5)), mark="pinned"))
+    assert ranked(log).standings["b1"].state == "unscored"
+
+
+def test_an_unfinished_path_does_not_compete_with_an_answer():
+    log = Log()
+    log.branch("Step", 5, role="step")
+    log.branch("Answer", 3, role="answer")
+    assert finalists(log) == ["Answer"]
+    assert ranked(log).standings["b1"].why == "Another path has reached an answer."
