@@ -15,13 +15,10 @@ WORDS = "deberta.embeddings.word_embeddings.weight"
 class Deberta:
     def __init__(self, folder: Path) -> None:
         self._config = json.loads((folder / "config.json").read_bytes())
-        with safe_open(folder / "model.safetensors", "numpy") as file:
+        self._path = folder / "model.safetensors"
+        with safe_open(self._path, "numpy") as file:
             names = file.keys()
-            # The vocabulary is a third of the model and little of it is read, so it stays at half precision.
-            self._words = file.get_tensor(WORDS)
-            self._weights = {
-                name: file.get_tensor(name).astype(np.float32) for name in names if name != WORDS
-            }
+        self._weights = {name: self._tensor(name) for name in names if name != WORDS}
         distances = self._weights["deberta.encoder.rel_embeddings.weight"]
         distances = self._norm(distances, "deberta.encoder.LayerNorm")
         layers = (f"deberta.encoder.layer.{number}" for number in range(self._config["num_hidden_layers"]))
@@ -31,7 +28,7 @@ class Deberta:
         }
 
     def logits(self, tokens: Sequence[int]) -> Floats:
-        state = self._norm(self._words[list(tokens)].astype(np.float32), "deberta.embeddings.LayerNorm")
+        state = self._norm(self._words(tokens), "deberta.embeddings.LayerNorm")
         buckets = self._distance_buckets(len(tokens))
         for layer in self._layers:
             state = self._added(state, self._attend(state, layer, buckets), f"{layer}.attention.output")
@@ -39,6 +36,18 @@ class Deberta:
                 state, _gelu(self._dense(state, f"{layer}.intermediate.dense")), f"{layer}.output"
             )
         return self._dense(_gelu(self._dense(state[0], "pooler.dense")), "classifier")
+
+    def _tensor(self, name: str) -> Floats:
+        # Opened for each one, or the whole mapped file would sit in memory beside its copy.
+        with safe_open(self._path, "numpy") as file:
+            tensor: Floats = file.get_tensor(name).astype(np.float32)
+        return tensor
+
+    def _words(self, tokens: Sequence[int]) -> Floats:
+        """The vocabulary is a third of the model and little of it is read, so it stays on disk."""
+        with safe_open(self._path, "numpy") as file:
+            rows = file.get_slice(WORDS)
+            return np.concatenate([rows[token : token + 1] for token in tokens], dtype=np.float32)
 
     def _attend(self, state: Floats, layer: str, buckets: NDArray[np.intp]) -> Floats:
         query, key, value = (self._heads(state, layer, part) for part in ("query", "key", "value"))

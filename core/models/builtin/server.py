@@ -13,7 +13,8 @@ from .entailment import accompany
 from .source import OnProgress, model_file
 
 SLOTS = 2
-TOKENS_PER_SLOT = 4096
+# Shared by the slots. Each token takes 200 kB, and the whole process must stay under 4 GB.
+CONTEXT_TOKENS = 4096
 PROMPT_CACHE_MIB = 256
 # Stop and Ctrl-C take effect between batches, and two cores read about 40 tokens a second.
 TOKENS_PER_BATCH = 128
@@ -95,7 +96,9 @@ def _settings(file: Path, name: str, key: str) -> Any:
     settings.cors_credentials = False
 
     settings.n_parallel = SLOTS
-    settings.n_ctx = SLOTS * TOKENS_PER_SLOT
+    settings.n_ctx = CONTEXT_TOKENS
+    settings.kv_unified = True
+    settings.cache_idle_slots = False  # an idle slot keeps its prompt, whose start the next call shares
     settings.n_batch = settings.n_ubatch = TOKENS_PER_BATCH
     settings.ctx_shift = False  # shifting would silently drop the start of a long prompt
     settings.cache_ram_mib = PROMPT_CACHE_MIB
