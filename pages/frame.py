@@ -15,6 +15,7 @@ from core.tree.errors import BranchwiseError, InputError
 from pages.widgets.brief_form import brief_fields, prefill
 from pages.widgets.examples import example_strip
 from pages.widgets.navigation import go_to, link_to
+from pages.widgets.refusals import show_refusal
 from pages.widgets.text import plain
 
 # Start, and what a run will cost, stay in sight while the settings far below are changed.
@@ -57,7 +58,7 @@ def _model() -> Service | None:
     try:
         service = current_service()
     except InputError as error:
-        st.error(plain(str(error)))
+        show_refusal(error)
     else:
         st.markdown(f"**Model:** {plain(service.label)}")
         if service.is_builtin:
@@ -82,7 +83,7 @@ def _start(fields: dict[str, Any], service: Service | None) -> None:
             go_to("explore", exploration)
     except BranchwiseError as error:
         if pressed:
-            st.error(plain(str(error)))
+            show_refusal(error)
 
 
 def _forecast(brief: Brief, service: Service) -> None:

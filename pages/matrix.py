@@ -9,6 +9,7 @@ from core.store.library import library
 from core.tree.brief import Brief
 from core.tree.errors import InputError
 from pages.widgets.navigation import go_to
+from pages.widgets.refusals import show_refusal
 from pages.widgets.table_import import corrections, how_it_was_read, reading_of, table_source
 from pages.widgets.text import plain
 
@@ -63,5 +64,5 @@ def _model_help(reading: Reading) -> tuple[bool, bool]:
                 f"The table goes to {plain(current_service().label)}. Your own scores stay as they are."
             )
         except InputError as error:
-            st.error(plain(str(error)))
+            show_refusal(error)
     return fill, propose

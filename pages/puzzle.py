@@ -16,6 +16,7 @@ from pages.explore import SECONDS_BETWEEN_UPDATES
 from pages.widgets.board import board, board_and_panel
 from pages.widgets.navigation import go_to, link_to
 from pages.widgets.progress import run_bar, run_problems
+from pages.widgets.refusals import show_refusal
 from pages.widgets.text import plain
 
 MODES: dict[Mode, str] = {"steps": "Step search", "guesses": "Guess and refine"}
@@ -57,7 +58,7 @@ def _new_puzzle() -> None:
             runs.start(exploration)
             go_to("puzzle", exploration)
     if problem:
-        st.error(plain(problem))
+        show_refusal(problem)
 
 
 def _generator() -> None:

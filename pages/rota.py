@@ -17,6 +17,7 @@ from pages.widgets.board import board, board_and_panel
 from pages.widgets.details import branch_details
 from pages.widgets.navigation import go_to
 from pages.widgets.progress import run_bar, run_problems
+from pages.widgets.refusals import show_refusal
 from pages.widgets.rota_result import rota_result
 from pages.widgets.text import plain
 from pages.widgets.week_form import fill_week, week_fields, week_sources
@@ -48,7 +49,7 @@ def _form() -> None:
             week = Week.parse(fields)
         except InputError as error:
             if with_model or solver_only:
-                st.error(plain(str(error)))
+                show_refusal(error)
             return
         st.download_button(
             "Save this week", week_to_toml(week), "week.toml", type="tertiary", width="stretch"

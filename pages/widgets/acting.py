@@ -10,6 +10,7 @@ import streamlit as st
 from core.store.exploration import Exploration
 from core.tree.errors import InputError
 
+from .refusals import show_refusal
 from .text import plain
 
 P = ParamSpec("P")
@@ -44,7 +45,7 @@ def acting() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        st.error(plain(str(error)))
+        show_refusal(error)
     else:
         _close()
         st.rerun()

@@ -11,6 +11,7 @@ from core.tree.brief import Criterion
 from core.tree.errors import BranchwiseError
 
 from .brief_tables import add_criteria, not_yet_listed
+from .refusals import show_refusal
 from .text import plain
 
 _KEY = "frame_suggesting"
@@ -53,7 +54,7 @@ def suggestions() -> None:
     try:
         criteria = not_yet_listed(suggesting.answer.result())
     except BranchwiseError as error:
-        st.error(plain(str(error)))
+        show_refusal(error)
         forget_suggestions()
         return
     if criteria:

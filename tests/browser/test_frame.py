@@ -28,7 +28,7 @@ def test_bad_input_names_its_field_and_nothing_typed_is_lost_on_the_way_to_a_run
     )
     page.goto(app.url)
     start.click()
-    expect(page.get_by_text("problem: must not be empty.")).to_be_visible()
+    expect(page.get_by_text("“Problem” must not be empty.")).to_be_visible()
     problem.fill("Pick a chat tool.")
     start.click()
     expect(page.get_by_text("criteria: a decision needs at least one criterion.")).to_be_visible()
@@ -70,7 +70,7 @@ def test_one_click_fills_in_the_example_and_a_negative_weight_is_named(app, page
     expect(page.get_by_test_id("glide-cell-1-1").first).to_have_text("Cost")
     type_in_criteria(page, 1, "weight", "-2")
     page.get_by_role("button", name="Start").click()
-    expect(page.get_by_text('criteria, "Cost", weight: must be at least 0.')).to_be_visible()
+    expect(page.get_by_text("“Weight” of “Cost” must be at least 0.")).to_be_visible()
 
 
 def started_brief(app, page):

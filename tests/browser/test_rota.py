@@ -7,7 +7,7 @@ from core.problems.rota.check import violations
 def test_the_example_is_filled_exported_and_made_impossible(page, app):
     page.goto(app.address("rota"))
     page.get_by_role("button", name="Fill the rota").click()
-    expect(page.get_by_text("people: needs at least one")).to_be_visible()
+    expect(page.get_by_text("“People” needs at least one")).to_be_visible()
     page.get_by_role("button", name="Fill in the example").click()
     expect(page.get_by_role("textbox", name="Wishes, one a line")).to_have_value("Keep weekends fair")
     page.get_by_role("button", name="Fill the rota").click()
