@@ -12,6 +12,7 @@ from core.reports.graph import Json, appearance, graph
 from core.reports.provenance import is_set_aside
 from core.tree.brief import Criterion
 from core.tree.ranking import Ranking, Standing
+from core.tree.tree import Tree
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,11 @@ class Slider:
     step: float
     shown: str
     unset_at: float | None = None  # the end of the track that means no value
+
+
+def is_checked(tree: Tree) -> bool:
+    """Code says what is right in a puzzle or a rota, so there is nothing to weigh or to be unsure of."""
+    return not tree.brief.criteria and tree.brief.kind != "reasoning"
 
 
 def board_view(ranking: Ranking, opened: Collection[str], rows: int) -> Json:
@@ -44,7 +50,7 @@ def confidence_view(analysis: Analysis) -> Json:
     """Fetched apart from the board, once the sliders are at rest, because it takes longer than a drag may."""
     ranking = analysis.ranking
     view: Json = {"version": ranking.tree.version, "headline": analysis.headline, "chances": {}, "holds": {}}
-    if not ranking.leader or analysis.is_unopposed:
+    if not ranking.leader or analysis.is_unopposed or is_checked(ranking.tree):
         return view
     # An approach that its plans stand for is not in the race itself.
     racing = (s for s in ranking.standings.values() if s.finalist or s.state == "pruned")
@@ -65,6 +71,8 @@ def _hold(ranking: Ranking, hold: Hold) -> Json:
 
 
 def sliders(ranking: Ranking) -> list[Slider]:
+    if is_checked(ranking.tree):
+        return []
     # With no criteria there is one score: a weight would change nothing, and a minimum is the threshold.
     criteria = ranking.tree.criteria if ranking.tree.brief.criteria else ()
     return [
@@ -118,7 +126,7 @@ def _keep(ranking: Ranking) -> Slider:
     every = max(min(approaches * tree.brief.children, 30), tree.brief.keep or 0, tree.settings.keep or 0, 3)
     if every in (tree.brief.keep, tree.settings.keep):
         every += 1
-    help = "How many of the best branches survive at each depth"
+    help = "How many branches survive at each depth"
     shown = "all" if keep is None else f"best {keep}"
     return Slider(("keep",), "", "Keep", help, keep, 1, every, 1, shown, unset_at=every)
 
@@ -126,7 +134,7 @@ def _keep(ranking: Ranking) -> Slider:
 def _margin(ranking: Ranking) -> Slider:
     (low, high), margin = ranking.tree.brief.scale, ranking.settings.margin
     widest = max((high - low) / 4, ranking.tree.brief.margin, margin)
-    help = "A branch this close to the best survives too, and is too close to call"
+    help = "A total this near the best survives too"
     return Slider(("margin",), "", "Margin", help, margin, 0, widest, _step(widest), _number(margin))
 
 
