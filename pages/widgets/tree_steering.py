@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.reports.provenance import near_duplicates
-from core.search import steering
+from core.search import runs, steering
 from core.store.exploration import Exploration
 from core.tree.brief import Criterion
 from core.tree.errors import InputError
@@ -44,6 +44,10 @@ def set_aside(exploration: Exploration, tree: Tree) -> None:
         for branch in branches:
             st.markdown(f"**{plain(branch.name)}**  \n{plain(branch.description)}")
             st.caption(plain(branch.rejected or ""))
+            if st.button("Not a duplicate", key=f"no-duplicate-{branch.id}", help="Pins it, and scores it"):
+                with acting():
+                    steering.mark(exploration, branch.id, "pinned")
+                    runs.start(exploration)
             if st.button("Edit it to bring it back", key=f"bring-back-{branch.id}"):
                 open_dialog(f"Edit {branch.name}", edit_form, exploration, branch)
 
