@@ -210,7 +210,7 @@ def _method(report: Report) -> list[Block]:
     spent = (
         f"{usage.calls:,} {'call' if usage.calls == 1 else 'calls'} and {usage.tokens:,} tokens "
         f"({usage.input_tokens:,} read, {usage.output_tokens:,} written)"
-        + (f", about US${usage.cost:.3g}" if usage.cost else "")
+        + (f", {'about' if usage.all_priced else 'at least'} US${usage.cost:.3g}" if usage.cost else "")
     )
     return [
         *(_criteria(report) if report.has_criteria else []),

@@ -89,6 +89,7 @@ class Usage:
     input_tokens: int = 0
     output_tokens: int = 0
     cost: float | None = None  # US dollars, where the price is known
+    all_priced: bool = True
 
     @property
     def tokens(self) -> int:

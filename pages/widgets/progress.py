@@ -58,7 +58,8 @@ def _usage(tree: Tree) -> str:
         return "No model calls"
     parts = [f"{usage.calls:,} call{'' if usage.calls == 1 else 's'}", f"{usage.tokens:,} tokens"]
     if usage.cost:
-        parts.append(f"${usage.cost:,.2f}" if usage.cost >= 0.1 else f"${usage.cost:.4f}")
+        cost = f"${usage.cost:,.2f}" if usage.cost >= 0.1 else f"${usage.cost:.4f}"
+        parts.append(cost if usage.all_priced else f"at least {cost}")
     if run:
         parts = [*([run.outcome.capitalize()] if run.outcome else []), run.model, *parts]
     return " · ".join(parts)
