@@ -1,6 +1,7 @@
 """One colour for each option, on every page and in every report."""
 
-from itertools import cycle
+from colorsys import hls_to_rgb
+from itertools import chain, count
 
 from ..tree.tree import Tree
 
@@ -11,8 +12,14 @@ PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#9
 
 def branch_colours(tree: Tree) -> dict[str, str]:
     """By branch id. Whatever develops an approach takes its colour; a hybrid has its own."""
-    unused = cycle(PALETTE)
+    unused = chain(PALETTE, map(_further_colour, count()))
     colours: dict[str, str] = {}
     for branch in tree.branches.values():
         colours[branch.id] = colours[branch.parent] if branch.parent else next(unused)
     return colours
+
+
+def _further_colour(number: int) -> str:
+    """Hues a golden angle apart, muted so that none is taken for one of the palette."""
+    channels = hls_to_rgb((0.7 + number * 0.381966) % 1, (0.58, 0.42, 0.5)[number % 3], 0.38)
+    return "#" + "".join(f"{round(255 * channel):02X}" for channel in channels)
