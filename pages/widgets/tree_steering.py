@@ -40,7 +40,7 @@ def last_change(exploration: Exploration, tree: Tree) -> None:
 def set_aside(exploration: Exploration, tree: Tree) -> None:
     if not (branches := near_duplicates(tree)):
         return
-    with st.expander(_counted("Near-duplicates set aside", len(branches))):
+    with st.expander(_counted("Near-duplicates set aside", len(branches)), key="set-aside"):
         for branch in branches:
             st.markdown(f"**{plain(branch.name)}**  \n{plain(branch.description)}")
             st.caption(plain(branch.rejected or ""))

@@ -122,6 +122,8 @@ def test_a_run_outlives_a_reload_and_grows_without_moving_the_view(page, app, mo
     assert view[0] > 1.1
     assert view[2] == "b2"
     assert (len(tree.runs), tree.usage.calls) == (1, len(model.requests))
+    page.get_by_text("Model calls for this branch").click()
+    expect(details(page).locator("code").last).to_have_text(exploration.calls("b2")[0].reply)
 
 
 def test_stop_resume_and_retry(page, app, model):

@@ -24,6 +24,7 @@ def test_a_puzzle_is_generated_corrected_solved_and_opened_in_explore(page, app,
     solve.click()
     expect(page.get_by_test_id("stAlertContentSuccess")).to_have_text("8 / (3 - (8 / 3)) = 24")
     page.wait_for_function("window.board?.graph.looks.has('b1')")
+    expect(page.get_by_role("slider")).to_have_count(0)
     assert model.requests
     solved = page.url
 
@@ -37,3 +38,5 @@ def test_a_puzzle_is_generated_corrected_solved_and_opened_in_explore(page, app,
 
     page.goto(solved.replace("/puzzle", "/explore"))
     expect(page.locator(".st-key-verdict")).to_contain_text("8 / (3 - (8 / 3)) = 24")
+    page.get_by_role("link", name="How sure").click()
+    expect(page.get_by_text("Code checks every step of this problem")).to_be_visible()

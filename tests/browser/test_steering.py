@@ -221,13 +221,17 @@ def test_a_form_keeps_its_text_through_a_run_and_a_refusal(page, model, explorat
     undo(page, exploration, model, "Added the option Posters")
 
 
-def test_a_near_duplicate_is_out_of_the_way_until_edited(page, app):
+def test_a_near_duplicate_is_out_of_the_way_until_brought_back(page, app):
     log = worked_example(depth=1)
     log.add(e.Rejected(branch=log.branch("Texts", None), why="It repeats SMS.", duplicate_of="b1"))
+    log.add(e.Rejected(branch=log.branch("Letters", None), why="It repeats Email.", duplicate_of="b2"))
     page.goto(app.address("explore", finished(app, log)))
     expect(page.locator(".board-row")).to_have_count(4)
-    page.get_by_text("Near-duplicates set aside (1)").click()
+    page.get_by_text("Near-duplicates set aside (2)").click()
     expect(page.get_by_text("It repeats SMS.")).to_be_visible()
+    button(page, "Not a duplicate").last.click()
+    expect(row(page, "b6").locator(".total")).not_to_be_empty()
+    wait_until_finished(page)
     button(page, "Edit it to bring it back").click()
     fill(page, Name="Voice messages")
     submit(page, "Save")

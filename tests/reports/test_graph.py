@@ -77,3 +77,10 @@ def test_a_name_cannot_end_the_reports_script():
     html = graph_html(rank(log.tree))
     assert len(re.findall("</script", html, re.IGNORECASE)) == 2
     assert "<img src=x>" not in html
+
+
+def test_no_two_options_share_a_colour():
+    log = Log(reminder_brief())
+    for number in range(40):
+        log.branch(f"Option {number}", None)
+    assert len(set(branch_colours(log.tree).values())) == 40

@@ -1,0 +1,51 @@
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from core.reports.export import WRITERS
+from tests.browser.test_explore import details, finished
+from tests.support.trees import worked_example
+
+PHONE = {"width": 390, "height": 844}
+
+
+def serious_faults(page, within=None):
+    violations = Axe().run(page, context=within).response["violations"]
+    return [
+        (violation["id"], node["html"], node["failureSummary"])
+        for violation in violations
+        if violation["impact"] in ("serious", "critical")
+        for node in violation["nodes"]
+    ]
+
+
+def test_the_board_and_the_report_pass_axe_and_the_keyboard_reaches_every_branch(page, app):
+    log = worked_example()
+    log.branch("SMS by a gateway", (5, 4, 4, 4), "b1")
+    exploration = finished(app, log)
+    page.goto(app.address("explore", exploration))
+    expect(page.locator(".board-row .chance").first).not_to_be_empty()
+
+    page.get_by_role("slider", name="Threshold").press("Tab")
+    unread = dict(exploration.tree.branches)
+    while unread:
+        branch = unread.pop(page.locator(".board-row:focus").get_attribute("data-branch"))
+        page.keyboard.press("Enter")
+        expect(details(page).get_by_role("heading")).to_have_text(branch.name)
+        page.keyboard.press("ArrowDown")
+    assert serious_faults(page, ".board") == []
+
+    page.emulate_media(color_scheme="dark")
+    page.set_viewport_size(PHONE)
+    expect(page.locator(".board")).to_have_css("color", "rgb(230, 236, 238)")
+    assert serious_faults(page, ".board") == []
+
+    report = app.home / "accessible.html"
+    report.write_bytes(WRITERS[".html"].write(exploration))
+    page = page.context.browser.new_page(viewport=PHONE)
+    page.goto(report.as_uri())
+    page.locator(".chart").first.scroll_into_view_if_needed()
+    expect(page.locator(".chart svg").first).to_be_visible()
+    page.locator("summary").first.press("Enter")
+    assert serious_faults(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    page.close()
