@@ -39,8 +39,9 @@ def page() -> None:
 
 
 def _heading(exploration: Exploration, report: Report) -> None:
-    st.title("Compare")
-    st.caption(plain(report.title))
+    with st.container(gap=None):
+        st.title("Compare", anchor=False)
+        st.caption(plain(report.title))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.markdown("Download the report:", width="content")
         for extension, writer in WRITERS.items():

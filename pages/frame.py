@@ -37,7 +37,7 @@ def page() -> None:
 
 
 def _introduction() -> None:
-    st.title("Frame a decision")
+    st.title("Frame a decision", anchor=False)
     st.markdown(
         "Branchwise grows a tree of options for a hard decision, scores them on your criteria with a "
         "language model, and writes a report that you can defend."

@@ -12,10 +12,12 @@ from pages.widgets.navigation import go_to
 from pages.widgets.text import plain
 
 PAGE_SIZE = 12
+_TITLES_TO_THE_LEFT = '<style>[class*="st-key-open_"] button p { text-align: start; }</style>'
 
 
 def page() -> None:
-    st.title("Library")
+    st.title("Library", anchor=False)
+    st.html(_TITLES_TO_THE_LEFT)
     saved, side = st.columns([5, 2], gap="large")
     with saved:
         if library().listings():

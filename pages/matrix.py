@@ -32,7 +32,7 @@ def page() -> None:
 
 
 def _introduction() -> None:
-    st.title("Import a table")
+    st.title("Import a table", anchor=False)
     st.markdown(
         "Already have a decision matrix? Get its graph, sliders, analysis and report. "
         "No model is used unless you ask for one."

@@ -28,7 +28,12 @@ SERVICES = {preset.name: preset for preset in (*PRESETS, Preset("Other", ""))}
 
 
 def page() -> None:
-    st.title("Model")
+    with st.container(width=860):
+        _choice()
+
+
+def _choice() -> None:
+    st.title("Model", anchor=False)
     summary = st.container()
     in_use = builtin_service()
     with summary, _errors_shown():

@@ -37,7 +37,7 @@ def page() -> None:
 
 
 def _new_puzzle() -> None:
-    st.title("Number puzzle")
+    st.title("Number puzzle", anchor=False)
     st.markdown("Make the target with + − × ÷, using each number once. Code checks every step exactly.")
     for key, value in st.session_state.get("last_puzzle", {"numbers": "4 5 6 10", "target": "24"}).items():
         st.session_state.setdefault(f"puzzle_{key}", value)

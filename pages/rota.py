@@ -34,7 +34,7 @@ def page() -> None:
 
 
 def _form() -> None:
-    st.title("On-call rota")
+    st.title("On-call rota", anchor=False)
     st.markdown(
         "The tree fills a night at a time. Code checks every rule; the model picks among valid crews."
     )

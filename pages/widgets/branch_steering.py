@@ -18,6 +18,10 @@ from .acting import acting, open_dialog
 from .text import plain
 
 _MARK_BUTTONS: dict[Mark, tuple[str, str]] = {"pinned": ("Pin", "Unpin"), "pruned": ("Prune", "Restore")}
+_MARK_HELP = {
+    "pinned": "A pinned branch survives, whatever the sliders say",
+    "pruned": "A pruned branch is out of the running",
+}
 
 
 def branch_actions(exploration: Exploration, ranking: Ranking, branch: Branch) -> None:
@@ -26,7 +30,7 @@ def branch_actions(exploration: Exploration, ranking: Ranking, branch: Branch) -
     with st.container(horizontal=True, gap="xsmall", key="branch-actions"):
         for mark, (do, take_back) in _MARK_BUTTONS.items():
             marked = branch.mark == mark
-            if st.button(take_back if marked else do, key=f"{mark}-{branch.id}"):
+            if st.button(take_back if marked else do, key=f"{mark}-{branch.id}", help=_MARK_HELP[mark]):
                 chosen = partial(steering.mark, exploration, branch.id, None if marked else mark)
         for label, menu in (("Change", _changes), ("Grow", _requests)):
             acts = menu(exploration, ranking, branch)

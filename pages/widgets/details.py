@@ -63,7 +63,13 @@ def _next_steps(exploration: Exploration, ranking: Ranking, branch: Branch) -> N
         st.error("\n\n".join(map(plain, failures[:3])))
         st.button("Retry", icon=":material/refresh:", on_click=steering.retry, args=[exploration, branch.id])
     if branch in steering.undeveloped(ranking):
-        st.button("Develop", type="primary", on_click=steering.develop, args=[exploration, [branch.id]])
+        st.button(
+            "Develop",
+            type="primary",
+            help="Asks the model to work this out further",
+            on_click=steering.develop,
+            args=[exploration, [branch.id]],
+        )
 
 
 def _earlier_steps(tree: Tree, branch: Branch) -> None:
