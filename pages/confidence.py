@@ -7,7 +7,6 @@ from core.search import runs
 from core.store.exploration import Exploration
 from core.tree.outcome import nothing_survives
 from pages.widgets.analysis_cache import analysis_of
-from pages.widgets.board_view import is_checked
 from pages.widgets.checking import checks, settle
 from pages.widgets.fragility import chances, flips, rivals
 from pages.widgets.navigation import link_to, open_exploration
@@ -23,7 +22,7 @@ def page() -> None:
     with st.container(gap=None):
         st.title("How sure?", anchor=False)
         st.caption(plain(tree.title))
-    if is_checked(tree):
+    if tree.brief.is_checked:
         st.markdown(
             "Code checks every step of this problem exactly, so there is no chance to work out. "
             "This page is for decisions, whose scores are judgements."

@@ -39,7 +39,7 @@ class Findings:
     def facts(self) -> list[tuple[str, tuple[str, ...]]]:
         """What follows the recommendation on the first screen, each under its label."""
         facts = {
-            "How sure": (self.how_sure,),
+            "How sure": () if self.ranking.tree.brief.is_checked else (self.how_sure,),
             "Main trade-off": (self.trade_off,),
             "Verify first": self.to_verify,
             "Weights": (self.moved_weights,),

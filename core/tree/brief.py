@@ -119,6 +119,11 @@ class Brief(Form):
     def scored_criteria(self) -> tuple[Criterion, ...]:
         return self.criteria or (PROMISE,)
 
+    @property
+    def is_checked(self) -> bool:
+        """Code says what is right in a puzzle or a rota, so there is nothing to weigh or to be unsure of."""
+        return not self.criteria and self.kind != "reasoning"
+
     @model_validator(mode="before")
     @classmethod
     def _defaults_of_kind(cls, data: Any) -> Any:

@@ -12,7 +12,6 @@ from core.reports.graph import Json, appearance, graph
 from core.reports.provenance import is_set_aside
 from core.tree.brief import Criterion
 from core.tree.ranking import Ranking, Standing
-from core.tree.tree import Tree
 
 
 @dataclass(frozen=True)
@@ -27,11 +26,6 @@ class Slider:
     step: float
     shown: str
     unset_at: float | None = None  # the end of the track that means no value
-
-
-def is_checked(tree: Tree) -> bool:
-    """Code says what is right in a puzzle or a rota, so there is nothing to weigh or to be unsure of."""
-    return not tree.brief.criteria and tree.brief.kind != "reasoning"
 
 
 def board_view(ranking: Ranking, opened: Collection[str], rows: int) -> Json:
@@ -50,7 +44,7 @@ def confidence_view(analysis: Analysis) -> Json:
     """Fetched apart from the board, once the sliders are at rest, because it takes longer than a drag may."""
     ranking = analysis.ranking
     view: Json = {"version": ranking.tree.version, "headline": analysis.headline, "chances": {}, "holds": {}}
-    if not ranking.leader or analysis.is_unopposed or is_checked(ranking.tree):
+    if not ranking.leader or analysis.is_unopposed or ranking.tree.brief.is_checked:
         return view
     # An approach that its plans stand for is not in the race itself.
     racing = (s for s in ranking.standings.values() if s.finalist or s.state == "pruned")
@@ -71,7 +65,7 @@ def _hold(ranking: Ranking, hold: Hold) -> Json:
 
 
 def sliders(ranking: Ranking) -> list[Slider]:
-    if is_checked(ranking.tree):
+    if ranking.tree.brief.is_checked:
         return []
     # With no criteria there is one score: a weight would change nothing, and a minimum is the threshold.
     criteria = ranking.tree.criteria if ranking.tree.brief.criteria else ()

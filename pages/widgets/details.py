@@ -11,7 +11,6 @@ from core.tree.outcome import hybrid_result
 from core.tree.ranking import Ranking, Standing
 from core.tree.tree import Branch, Score, Tree
 
-from .board_view import is_checked
 from .branch_steering import branch_actions
 from .calls import model_calls
 from .text import plain
@@ -22,7 +21,7 @@ def branch_details(exploration: Exploration, ranking: Ranking, selected: Branch 
     standing = ranking.standings[selected.id] if selected else ranking.leader
     with st.container(gap="xsmall", key="details"):
         if not selected:
-            sliders = "" if is_checked(ranking.tree) else " Sliders never call the model."
+            sliders = "" if ranking.tree.brief.is_checked else " Sliders never call the model."
             st.caption(f"Click any branch to read it.{sliders}")
         if not standing:
             return

@@ -8,7 +8,6 @@ from core.tree.outcome import listed, nothing_survives, recommendation
 from core.tree.ranking import Ranking
 
 from .board import board_headline
-from .board_view import is_checked
 from .navigation import link_to
 from .text import plain
 
@@ -23,7 +22,7 @@ def verdict(exploration: Exploration, ranking: Ranking, status: runs.Status, *, 
         settled = "Recommendation" if ranking.tree.brief.criteria else "Best path"
         st.caption("So far" if status.running or status.unfinished else settled)
         st.markdown(f"**{plain(advice.verdict)}**")
-        if not status.running and not is_checked(ranking.tree):
+        if not status.running and not ranking.tree.brief.is_checked:
             link_to("confidence", "**How sure is this?**", exploration)
             board_headline()
         if advice.why and not brief:
