@@ -28,7 +28,7 @@ class Choice:
         """Why the candidate at this place in the order is there."""
         if place >= self.picked:
             return self.note or "Next in code's own order."
-        return f"Pick {place + 1} of the {'model' if self.by == 'model' else 'random control'}."
+        return f"The {'model' if self.by == 'model' else 'random control'}'s choice number {place + 1}."
 
 
 async def choose(
