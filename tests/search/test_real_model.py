@@ -28,6 +28,7 @@ def test_evidence_changes_the_score_that_it_bears_on_and_no_other(monkeypatch):
         exploration, [Document(name="Fares", text="The bus is not cheap. The bus costs $40 a ride.")]
     )
     after = settled(exploration, seconds=600)
-    assert after.branches["b1"].scores["Cost"].value < before.branches["b1"].scores["Cost"].value
+    # Which way it moves is asked only of the default model, in benchmarks/judge_steadiness.py.
+    assert abs(after.branches["b1"].scores["Cost"].value - before.branches["b1"].scores["Cost"].value) > 0.1
     assert after.branches["b2"].scores == before.branches["b2"].scores
     assert any("$40 a ride" in call.prompt for call in exploration.calls("b1"))

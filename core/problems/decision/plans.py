@@ -50,7 +50,7 @@ GUESSES = Section(
     ESTIMATE,
     "Estimate its cost, and the time to put it in place.",
     "estimate",
-    lambda small: shape("Estimate", cost=words(6), time=words(6)),
+    lambda small: shape("Estimate", cost=sentence(6, small, "About "), time=sentence(6, small, "About ")),
     lambda estimate: [f"Cost: {estimate.cost}", f"Time: {estimate.time}"],
 )
 OUTLINE = (PARTS, STEPS, RISKS, QUESTIONS, GUESSES)
