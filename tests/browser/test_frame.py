@@ -31,13 +31,13 @@ def test_bad_input_names_its_field_and_nothing_typed_is_lost_on_the_way_to_a_run
     expect(page.get_by_text("“Problem” must not be empty.")).to_be_visible()
     problem.fill("Pick a chat tool.")
     start.click()
-    expect(page.get_by_text("criteria: a decision needs at least one criterion.")).to_be_visible()
+    expect(page.get_by_text("Check “Criteria”: a decision needs at least one criterion.")).to_be_visible()
 
     type_in_criteria(page, 0, "name", "Price")
     page.keyboard.press("Enter")
     type_in_criteria(page, 2, "name", "price")
     start.click()  # while the cell is still being edited
-    expect(page.get_by_text('criteria: duplicate name "price".')).to_be_visible()
+    expect(page.get_by_text('Check “Criteria”: duplicate name "price".')).to_be_visible()
     type_in_criteria(page, 2, "name", "Search")
     page.get_by_text("keep things as they are").click()
     page.get_by_text("Search, judging and budget").click()
