@@ -93,7 +93,7 @@ class _Runner:
                 message = f"The run reached its limit of {self._brief.max_minutes:g} minutes."
                 return RunEnded(outcome="out of budget", message=message)
             # Once the budget is spent, requests already paid for are left to finish.
-            for job in () if self._spent else due_jobs(self.kind, tree):
+            for job in () if self._spent or self._is_full else due_jobs(self.kind, tree):
                 self._start(job)
             if not self._tasks:
                 if self._spent:
@@ -103,8 +103,12 @@ class _Runner:
                 async with asyncio.timeout(POLL_SECONDS):
                     await self._changed.wait()
 
+    @property
+    def _is_full(self) -> bool:
+        return len(self._tasks) >= (self._model.concurrency if self._model else 1)
+
     def _start(self, job: Job) -> None:
-        if job.key in self._tasks or len(self._tasks) >= (self._model.concurrency if self._model else 1):
+        if job.key in self._tasks or self._is_full:
             return
         if job.stage == Stage.CONCLUDE:
             # Once a run, or a slider that changes the leader would start another call.

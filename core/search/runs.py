@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from dataclasses import dataclass
+from functools import cache
 
 from ..models.services import current_service
 from ..problems.kind import Job, Stage
@@ -43,8 +44,9 @@ def start(exploration: Exploration, *, afresh: bool = True) -> None:
             return
         _problems.pop(exploration.id, None)
         background = _background[exploration.id] = _Background()
+        loop = _shared_loop()
     afresh = afresh or not exploration.tree.runs
-    threading.Thread(target=_drive, args=(exploration, background, afresh), daemon=True).start()
+    threading.Thread(target=_drive, args=(exploration, background, afresh, loop), daemon=True).start()
 
 
 def stop(exploration: Exploration) -> None:
@@ -86,13 +88,24 @@ def _work_left(tree: Tree) -> list[Job]:
     return [job for job in jobs_due(tree) if job.stage < Stage.CONCLUDE]
 
 
-def _drive(exploration: Exploration, background: _Background, afresh: bool) -> None:
+@cache
+def _shared_loop() -> asyncio.AbstractEventLoop:
+    """With a thread for each run, a page would queue behind all of them for the interpreter."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="runs", daemon=True).start()
+    return loop
+
+
+def _drive(
+    exploration: Exploration, background: _Background, afresh: bool, loop: asyncio.AbstractEventLoop
+) -> None:
     def on_loading(doing: str, fraction: float | None) -> None:
         background.loading = (doing, fraction)
 
     finished = False
     try:
-        ended = asyncio.run(run(exploration, current_service(), afresh=afresh, on_loading=on_loading))
+        work = run(exploration, current_service(), afresh=afresh, on_loading=on_loading)
+        ended = asyncio.run_coroutine_threadsafe(work, loop).result()
         finished = ended.outcome == "finished"
         if ended.outcome == "error":
             _problems[exploration.id] = ended.message

@@ -1,5 +1,7 @@
 """What the board fetches. A rerun is too slow to follow a slider; these only read, and call no model."""
 
+import gc
+import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import partial
@@ -58,9 +60,14 @@ def _drawing_library(_: Request) -> Response:
 
 @asynccontextmanager
 async def warm_up(_: object) -> AsyncIterator[None]:
-    """pyvis takes a second to import, which the first tree would otherwise wait for."""
-    Thread(target=import_module, args=["pyvis.network"], daemon=True).start()
+    sys.setswitchinterval(0.001)  # a page waits this long for a busy run, at every element that it draws
+    Thread(target=_load_libraries, daemon=True).start()
     yield
+
+
+def _load_libraries() -> None:
+    import_module("pyvis.network")  # it takes a second, which the first tree would otherwise wait for
+    gc.freeze()  # or every full collection would pause the app to walk through the libraries
 
 
 ROUTES = [
