@@ -139,7 +139,7 @@ class Board {
   async select(id) {
     this.selected = id;
     this.graph.select(id);
-    if (this.view) this.showRows();
+    for (const row of this.list.querySelectorAll(".board-row")) row.ariaPressed = String(row.dataset.branch === id);
     const look = this.graph.looks.get(id);
     if (id && (!look || look.folded)) {
       this.revealed = id;

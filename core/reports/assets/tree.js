@@ -140,10 +140,12 @@ class TreeGraph {
   drawEdges(ctx) {
     const toLeader = new Set([...this.looks.values()].filter((l) => l.state === "leader").map((l) => l.id));
     for (const edge of this.edges.toReversed()) if (toLeader.has(edge.to)) toLeader.add(edge.from);
+    const [top, bottom] = [-9, this.canvas.clientHeight + 9].map((y) => this.network.DOMtoCanvas({ x: 0, y }).y);
     ctx.save();
     for (const edge of this.edges) {
       const from = this.looks.get(edge.from);
       const to = this.looks.get(edge.to);
+      if (Math.max(from.y, to.y) < top || Math.min(from.y, to.y) > bottom) continue;
       const faded = to.state === "pruned" || to.state === "fold";
       const [start, end] = [from.x + from.width / 2, to.x - to.width / 2];
       ctx.strokeStyle = faded ? this.ink : to.color;

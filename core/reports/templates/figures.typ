@@ -2,9 +2,12 @@
 
 #let (ink, quiet, rule, accent, wash) = ("#1c2430", "#566070", "#d5dbe3", "#0b6b62", "#eff7f6").map(rgb)
 
+#let controls = regex("[\\x00-\\x09\\x0b-\\x1f\\x7f-\\x9f\u{202a}-\u{202e}\u{2066}-\u{2069}]")
+#let long-word = regex("[!-~]{22,}")
+
 // Text stays a string, which Typst never reads as markup. A very long word gets places to break.
-#let plain(words) = words.replace(regex("[\\x00-\\x09\\x0b-\\x1f\\x7f-\\x9f\u{202a}-\u{202e}\u{2066}-\u{2069}]"), " ").replace(
-  regex("[!-~]{22,}"),
+#let plain(words) = words.replace(controls, " ").replace(
+  long-word,
   found => found.text.clusters().chunks(8).map(array.join).join("\u{200b}"),
 )
 
