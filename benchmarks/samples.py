@@ -3,13 +3,13 @@
 import random
 from collections import deque
 
+from core.problems.decision.plans import OUTLINE
 from core.tree import events as e
 from tests.support.trees import WEIGHTS, Log, reminder_brief
 
 WORDS = """the a to of and with for each before students message class reminder gateway queue cost delivery
 phone calendar provider retry template consent schedule outage budget team reliable monthly quickly""".split()  # noqa: SIM905
 CHILDREN = 7
-SECTIONS = ("Steps", "Risks", "Verify first")
 
 
 def sentence(chance, words=16):
@@ -29,9 +29,10 @@ def deep_tree(size):
         log.add(e.Proposed(name=_name(chance, number), role=role, parents=above, origin=origin, **text))
         log.add(_call(chance, id), e.Screened(branch=id))
         if above:
-            plan = {title: tuple(sentence(chance) for _ in range(4)) for title in SECTIONS}
+            plan = {part.title: tuple(sentence(chance, 13) for _ in range(3)) for part in OUTLINE}
             log.add(e.Written(branch=id, basis=0, sections=plan), _call(chance, id))
         _judge(log, chance, id)
+    log.add(*(e.Expanded(origin=f"b{number}") for number in range(1, size + 1)))
     return _finished(log)
 
 

@@ -7,7 +7,6 @@ import argparse
 import csv
 import os
 import random
-import subprocess
 import sys
 import tempfile
 import time
@@ -20,7 +19,7 @@ import openpyxl
 import psutil
 
 from benchmarks.markdown import against, heading, row
-from benchmarks.samples import deep_tree, sentence
+from benchmarks.samples import deep_tree, flat_matrix, sentence
 from core.importers.archive import write_archive
 from core.importers.briefs import brief_to_toml
 from core.reports.export import WRITERS
@@ -58,7 +57,9 @@ def cost_of(arguments, home, model):
             time.sleep(0.005)
         seconds, cpu_seconds = time.perf_counter() - started, sum(os.times()[2:4]) - before
         said.seek(0)
-        assert process.returncode == 0, f"{arguments} failed: {said.read()[-1000:]}"
+        output = said.read()
+    # A puzzle is meant to use up its calls.
+    assert process.returncode == 0 or '"gave_up"' in output, f"{arguments} failed: {output[-1000:]}"
     return Cost(seconds, cpu_seconds, peak / 1e6, len(model.requests))
 
 
@@ -101,7 +102,8 @@ def explore_with_evidence(home, kilobytes):
 
 
 def resume(home, size):
-    return ["resume", _saved(home, size), "--max-calls", 10_000]
+    """All that is left to do is the recommendation."""
+    return ["resume", Library(home).add(flat_matrix(size)[:-1]).id]
 
 
 _deep_tree = cache(deep_tree)
@@ -130,12 +132,13 @@ def listing(home, size):
 
 def rota(home, nights):
     people = "".join(f'[[people]]\nname = "Person {n}"\n' for n in range(8))
-    (path := home / "week.toml").write_text(f"nights = {[f'Night {n}' for n in range(nights)]}\n{people}")
+    rules = f"nights = {[f'Night {n}' for n in range(nights)]}\nwishes = ['Keep weekends fair']\n"
+    (path := home / "week.toml").write_text(rules + people)
     return ["rota", path, "--json"]
 
 
 def puzzle(_, calls):
-    return ["puzzle", 3, 7, 11, 13, 17, 19, "--target", 9973, "--max-calls", calls, "--json"]
+    return ["puzzle", 1, 3, 4, 6, "--max-calls", calls, "--json"]
 
 
 def compare_methods(_, cases):
@@ -153,7 +156,7 @@ CASES = {
     "import": (restore, 200, "branches"),
     "resume": (resume, 200, "branches"),
     "rota": (rota, 3, "nights"),
-    "puzzle": (puzzle, 10, "calls at most"),
+    "puzzle": (puzzle, 5, "calls at most"),
     "compare-methods": (compare_methods, 2, "puzzles"),
 }
 
