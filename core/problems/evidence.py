@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -40,7 +41,9 @@ def passages_on(tree: Tree, branch: Branch, criterion: Criterion | None, small_m
         return []
     index, path = _index(tree.evidence), tree.path(branch)
     own = set(_terms(" ".join(step.name.removesuffix(" plan") for step in path)))
-    rivals = {term for other in tree.children(None) if other is not path[0] for term in _terms(other.name)}
+    uses, in_evidence = _naming_terms(tree)
+    own_uses = set() if path[0].parents else set(_terms(path[0].name))
+    rivals = {term for term in own | in_evidence if uses[term] > (term in own_uses)}
     # "Notifications" in several names tells none of them apart.
     names_it, names_rival = index.match_terms(own - rivals or own), index.match_terms(rivals - own) > 0
     topic = (
@@ -49,6 +52,13 @@ def passages_on(tree: Tree, branch: Branch, criterion: Criterion | None, small_m
     described = index.match(branch.description)
     relevant = (names_it > 0) | (~names_rival & ((topic if criterion else described) > 0))
     return index.best(relevant * (2 * (names_it > 0) + 2 * topic + described), small_model)
+
+
+@lru_cache(maxsize=8)
+def _naming_terms(tree: Tree) -> tuple[Counter[str], set[str]]:
+    """How many approaches have each term in their name, and which of those terms the evidence holds."""
+    uses = Counter(term for approach in tree.children(None) for term in set(_terms(approach.name)))
+    return uses, uses.keys() & _index(tree.evidence).terms
 
 
 def scores_affected(before: Tree, after: Tree) -> dict[str, tuple[str, ...]]:
@@ -99,6 +109,7 @@ class _Index:
         self._bm25 = bm25s.BM25()
         # The extra term keeps the vocabulary from being empty.
         self._bm25.index([[*_terms(passage.text), " "] for passage in self.passages], show_progress=False)
+        self.terms = set(self._bm25.vocab_dict)
 
     def match(self, text: str) -> Floats:
         return self.match_terms(set(_terms(text)))

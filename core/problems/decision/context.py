@@ -54,6 +54,8 @@ def meaning(criterion: Criterion) -> str:
 
 def checked(tree: Tree, text: str, passages: Sequence[Passage] = ()) -> str:
     """The model's text, with each figure marked as a guess unless the person or these passages gave it."""
+    if not any(map(str.isdigit, text)):
+        return text  # most text, and the rest reads every option
     known = [
         tree.brief.problem,
         *(f"{c.meaning} {c.amount(c.limit) if c.limit is not None else ''}" for c in tree.criteria),
