@@ -16,7 +16,7 @@ _DESCRIBED = [
     (
         f"Option: Roof netting\n{_DESCRIBE}",
         {
-            "description": "A contractor stretches a nylon net between the parapets, so birds cannot land.",
+            "description": "It covers the roof with a nylon net, so birds cannot land or reach a gutter.",
             "assumption": "The roof has fixing points strong enough to hold a net in high wind.",
         },
     )
@@ -60,7 +60,7 @@ async def _describe(branch: Branch, small_model: bool, worker: Worker) -> None:
     task = f"{quoted(passages)}{_subject(tree, branch)}\n{_DESCRIBE}"
     reply = await worker.ask(
         prompt(tree, task, 160, examples=_DESCRIBED if small_model else ()),
-        shape("Idea", description=sentence(16, small_model), assumption=sentence(16, small_model)),
+        shape("Idea", description=sentence(16, small_model, "It "), assumption=sentence(16, small_model)),
     )
     description, assumption = (
         checked(tree, text, passages) for text in (reply.description, reply.assumption)
