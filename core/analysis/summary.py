@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..tree.outcome import listed
+from ..tree.outcome import checked_verdict, listed
 from ..tree.ranking import Ranking
 from ..tree.tree import Branch
 from .chances import win_chances
@@ -87,6 +87,8 @@ class Analysis:
     def headline(self) -> str:
         if not (leader := self.ranking.leader):
             return ""
+        if leader.branch.is_checked:
+            return checked_verdict(leader.branch)
         if self.is_unopposed:
             return f"{leader.branch.name} has no scored rival, so there is nothing to compare it with."
         if self.agreeing:

@@ -8,6 +8,7 @@ from ..problems.registry import kind_of
 from ..store.exploration import Exploration
 from ..store.library import library
 from ..tree.ranking import rank
+from . import puzzle, rota
 from .results import print_ranking
 from .running import run_with_progress
 from .terminal import complain, note
@@ -22,7 +23,9 @@ def explore(arguments: Namespace) -> int:
 
 
 def resume(arguments: Namespace) -> int:
-    return _finish(library().open(arguments.id), arguments)
+    exploration = library().open(arguments.id)
+    finish = {"puzzle": puzzle.finish, "rota": rota.finish}.get(exploration.tree.brief.kind, _finish)
+    return finish(exploration, arguments)
 
 
 def _finish(exploration: Exploration, arguments: Namespace) -> int:

@@ -9,8 +9,9 @@ from ..importers.weeks import read_week
 from ..models.services import current_service
 from ..problems.rota.grid import by_night, rota_csv
 from ..problems.rota.result import Result, result_of
-from ..problems.rota.task import rota_brief
+from ..problems.rota.task import rota_brief, task_of
 from ..problems.rota.week import Week
+from ..store.exploration import Exploration
 from ..store.library import library
 from ..tree.errors import InputError
 from ..tree.events import Called
@@ -19,11 +20,15 @@ from .terminal import complain, inert, note, out, print_json
 
 
 def rota(arguments: Namespace) -> int:
-    week, service = read_week(arguments.week), current_service()
+    week = read_week(arguments.week)
     if arguments.csv and arguments.csv.resolve() == arguments.week.resolve():
         raise InputError(f"--csv: {arguments.csv} is the week itself; name another file.")
-    exploration = library().create(rota_brief(week, max_calls=arguments.max_calls))
-    ended = run_with_progress(exploration, service, arguments.max_calls)
+    return finish(library().create(rota_brief(week, max_calls=arguments.max_calls)), arguments, arguments.csv)
+
+
+def finish(exploration: Exploration, arguments: Namespace, csv: Path | None = None) -> int:
+    week = task_of(exploration.tree).week
+    ended = run_with_progress(exploration, current_service(), arguments.max_calls)
     result = result_of(exploration.tree)
     if arguments.json:
         print_json(_as_json(result) | {"id": exploration.id, "calls": exploration.tree.usage.calls})
@@ -37,8 +42,8 @@ def rota(arguments: Namespace) -> int:
         complain(f"{len(errors)} of {exploration.tree.usage.calls} calls to the model failed. {errors[-1]}")
     if week.wishes and result.solved_by == "solver":
         note("The solver keeps the rules, but does not read wishes.")
-    if arguments.csv:
-        _write_csv(arguments.csv, week, result)
+    if csv:
+        _write_csv(csv, week, result)
     return 0
 
 

@@ -18,7 +18,7 @@ LOG_SECONDS = 5
 
 def run_with_progress(exploration: Exploration, service: Service, max_calls: int | None) -> RunEnded:
     note(f"Exploration {exploration.id}, with {service.label}.")
-    if service.is_builtin:
+    if service.is_builtin and max_calls != 0:
         from ..models.builtin import download_notice
 
         note("It is a small model. For another, set OPENAI_BASE_URL, OPENAI_API_KEY and BRANCHWISE_MODEL.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from .pruning import TOLERANCE, Fate
 from .ranking import Ranking, Standing, shortfalls
+from .tree import Branch
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ def recommendation(ranking: Ranking) -> Recommendation | None:
         verdict += f" {names} {'is' if len(close) == 1 else 'are'} too close to call."
     if leader.branch.role in ("step", "answer"):
         steps = [f"{n}. {step.description}" for n, step in enumerate(ranking.tree.path(leader.branch), 1)]
+        if leader.branch.is_checked:  # its score only orders the search
+            verdict = checked_verdict(leader.branch)
         unfinished = " No path has reached an answer yet." if leader.branch.role == "step" else ""
         return Recommendation(verdict + unfinished, "\n".join(steps))
     verdict = " ".join([verdict, *hybrid_results(ranking)[-2:]])
@@ -42,6 +45,10 @@ def recommendation(ranking: Ranking) -> Recommendation | None:
             verdict, out_of_date="The recommendation is out of date: the leader was edited since."
         )
     return Recommendation(verdict, written.why, written.assumption)
+
+
+def checked_verdict(branch: Branch) -> str:
+    return f"{'Checked by code' if branch.role == 'answer' else 'The best so far'}: {branch.name}."
 
 
 def hybrid_results(ranking: Ranking) -> list[str]:

@@ -78,6 +78,10 @@ class Branch:
         return len(self.parents) > 1
 
     @property
+    def is_checked(self) -> bool:
+        return bool(self.scores) and all(score.source == "checked" for score in self.scores.values())
+
+    @property
     def parent(self) -> str | None:
         """The branch that this one develops. A hybrid has none."""
         return self.parents[0] if len(self.parents) == 1 else None

@@ -149,8 +149,8 @@ def test_the_command_tells_solved_impossible_and_out_of_budget_apart(model, caps
         None,
         1,
     )
-    assert main(["resume", cut_short["id"]]) == 0
-    assert "8 / (3 - (8 / 3)) = 24" in capsys.readouterr().out
+    assert main(["resume", cut_short["id"], "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["expression"] == "8 / (3 - (8 / 3))"
     code, solved = puzzle("1 2 3 4 --target -15")
     assert (code, solved["status"]) == (0, "solved")
     assert check(Puzzle((1, 2, 3, 4), -15), solved["expression"]).is_solution
