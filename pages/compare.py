@@ -31,7 +31,8 @@ def page() -> None:
         _no_scores(exploration, running)
         return
     _first_screen(exploration, report)
-    decision_form(exploration, report)
+    if not report.ranking.tree.brief.is_checked:
+        decision_form(exploration, report)
     _finalists(report)
     _ranking(report)
     _changes(report)

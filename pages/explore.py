@@ -8,26 +8,21 @@ from core.tree.ranking import rank
 from pages.widgets.acting import show_dialog
 from pages.widgets.board import board, board_and_panel
 from pages.widgets.details import branch_details
+from pages.widgets.live import follow
 from pages.widgets.navigation import link_to, open_exploration
 from pages.widgets.progress import run_bar, run_problems, small_model_notice
 from pages.widgets.text import plain
 from pages.widgets.tree_steering import last_change, set_aside, steering_bar
 from pages.widgets.verdict import offer_to_develop, verdict
 
-SECONDS_BETWEEN_UPDATES = 0.4
-
 
 def page() -> None:
     exploration = open_exploration()
     show_dialog(exploration)
-    live = runs.status(exploration).running
-    st.fragment(_workspace, run_every=SECONDS_BETWEEN_UPDATES if live else None)(exploration, live)
+    follow(exploration, _workspace)
 
 
-def _workspace(exploration: Exploration, live: bool) -> None:
-    status = runs.status(exploration)
-    if status.running != live:
-        st.rerun()  # to start or stop the updates
+def _workspace(exploration: Exploration, status: runs.Status) -> None:
     tree = exploration.tree
     ranking = rank(tree)
 

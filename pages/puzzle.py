@@ -12,8 +12,8 @@ from core.store.exploration import Exploration
 from core.store.library import library
 from core.tree.errors import InputError
 from core.tree.tree import Branch, Tree
-from pages.explore import SECONDS_BETWEEN_UPDATES
 from pages.widgets.board import board, board_and_panel
+from pages.widgets.live import follow
 from pages.widgets.navigation import go_to, link_to
 from pages.widgets.progress import run_bar, run_problems
 from pages.widgets.refusals import show_refusal
@@ -32,8 +32,7 @@ def page() -> None:
         with st.container(width=720):
             _new_puzzle()
         return
-    live = runs.status(exploration).running
-    st.fragment(_search, run_every=SECONDS_BETWEEN_UPDATES if live else None)(exploration, live)
+    follow(exploration, _search)
 
 
 def _new_puzzle() -> None:
@@ -94,10 +93,7 @@ def _search_settings(mode: Mode) -> dict[str, Any]:
     return settings
 
 
-def _search(exploration: Exploration, live: bool) -> None:
-    status = runs.status(exploration)
-    if status.running != live:
-        st.rerun()  # to start or stop the updates
+def _search(exploration: Exploration, status: runs.Status) -> None:
     tree = exploration.tree
     with st.container(gap=None):
         st.subheader(plain(tree.title), anchor=False)

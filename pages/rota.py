@@ -11,10 +11,10 @@ from core.store.exploration import Exploration
 from core.store.library import library
 from core.tree.errors import InputError
 from core.tree.ranking import rank
-from pages.explore import SECONDS_BETWEEN_UPDATES
 from pages.widgets.acting import show_dialog
 from pages.widgets.board import board, board_and_panel
 from pages.widgets.details import branch_details
+from pages.widgets.live import follow
 from pages.widgets.navigation import go_to
 from pages.widgets.progress import run_bar, run_problems
 from pages.widgets.refusals import show_refusal
@@ -29,8 +29,7 @@ def page() -> None:
         return
     exploration = library().open(st.query_params["id"])
     show_dialog(exploration)
-    live = runs.status(exploration).running
-    st.fragment(_search, run_every=SECONDS_BETWEEN_UPDATES if live else None)(exploration, live)
+    follow(exploration, _search)
 
 
 def _form() -> None:
@@ -60,10 +59,7 @@ def _form() -> None:
         go_to("rota", exploration)
 
 
-def _search(exploration: Exploration, live: bool) -> None:
-    status = runs.status(exploration)
-    if status.running != live:
-        st.rerun()  # to start or stop the updates
+def _search(exploration: Exploration, status: runs.Status) -> None:
     tree = exploration.tree
     week, result = task_of(tree).week, result_of(tree)
 

@@ -12,8 +12,9 @@ def _tidy(text: str) -> str:
     return " ".join(text.split())
 
 
-# A full stop inside a word or number (Node.js, 0.20) does not end the sentence.
-_SENTENCE = r'[^".?\\\n]([^".?\\\n]|[.][a-z0-9])+[.?]'
+# A full stop inside a number or a name (0.20, Node.js) does not end the sentence.
+_SENTENCE = r'([^".?\\\n]|[0-9][.][0-9]|[.](js|io|NET)){3,240}[.?]'
+_NO_NUMBERING = r'[^".?\\\n0-9]'
 
 Words = Annotated[str, AfterValidator(_tidy)]
 
@@ -39,7 +40,9 @@ def sentence(about: int, strict: bool, lead: str = "") -> Any:
     """A small model runs on and wanders, so a grammar fixes the opening words and the one full stop."""
     if not strict:
         return words(about)
-    return Annotated[str, Field(description=f"about {about} words", pattern=f"^{lead}{_SENTENCE}$")]
+    return Annotated[
+        str, Field(description=f"about {about} words", pattern=f"^{lead or _NO_NUMBERING}{_SENTENCE}$")
+    ]
 
 
 @cache

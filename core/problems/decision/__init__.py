@@ -34,7 +34,7 @@ class Decision(JudgedByModel):
         small = self.small_model
         per_score = calls_per_score(brief, small)
         describing = small or not brief.thrifty  # otherwise the descriptions come with the names
-        writing = len(written_together(brief.thrifty))
+        writing = len(written_together(brief.thrifty, small))
 
         def judging(typed: int = 0) -> int:
             scores = len(brief.criteria) - typed

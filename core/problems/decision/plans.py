@@ -56,8 +56,10 @@ GUESSES = Section(
 OUTLINE = (PARTS, STEPS, RISKS, QUESTIONS, GUESSES)
 
 
-def written_together(thrifty: bool) -> tuple[tuple[Section, ...], ...]:
+def written_together(thrifty: bool, small_model: bool) -> tuple[tuple[Section, ...], ...]:
     """One call for each group. Four of about equal length are quickest, and one is cheapest."""
+    if small_model:  # it blends two tasks into one
+        return tuple((section,) for section in OUTLINE)
     return (OUTLINE,) if thrifty else ((PARTS,), (STEPS,), (RISKS,), (QUESTIONS, GUESSES))
 
 

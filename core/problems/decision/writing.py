@@ -32,7 +32,7 @@ def writing_jobs(tree: Tree, branch: Branch, small_model: bool) -> Iterator[Job]
             f"describe {branch.id}", Stage.WRITE, label, branch, partial(_describe, branch, small_model)
         )
     elif branch.role != "approach":
-        for sections in written_together(tree.brief.thrifty):
+        for sections in written_together(tree.brief.thrifty, small_model):
             if sections[0].title not in branch.sections:
                 label = f"Writing {branch.name}: {', '.join(section.title.lower() for section in sections)}"
                 work = partial(_write_sections, branch, sections, small_model)
