@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from tests.support.running import use_server, worked_example_model
@@ -12,9 +14,20 @@ def private_home(tmp_path, monkeypatch):
         monkeypatch.delenv(variable, raising=False)
 
 
+@pytest.fixture(autouse=True)
+def own_main_module(monkeypatch):
+    """Streamlit's AppTest leaves its script as __main__, which a child process would then run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+
+
 @pytest.fixture
 def model(monkeypatch):
     """A scripted server that plays the worked example, set as the model to use."""
     with ScriptedServer(worked_example_model) as server:
         use_server(monkeypatch, server)
         yield server
+
+
+def pytest_collection_modifyitems(items):
+    """Playwright keeps an event loop running in this thread until the session ends, so its tests go last."""
+    items.sort(key=lambda item: item.path.parent.name == "browser")
