@@ -177,6 +177,11 @@ def test_criteria_and_evidence_are_changed_and_undone(page, model, exploration):
     weight.fill("3")
     submit(page, "Save")
     expect(page.get_by_role("slider", name="Weight of Cost")).to_have_value("3")
+    settle(page, exploration, "Changed the criterion Cost")
+    button(page.locator(".st-key-last-change"), "Undo").click()
+    expect(page.get_by_role("slider", name="Weight of Cost")).to_have_value("6")
+    page.get_by_role("slider", name="Weight of Cost").fill("3")
+    eventually(lambda: exploration.tree.settings.weights["Cost"] == 3)
 
     button(page, "Criteria").click()
     pick(page, "Reach")

@@ -135,7 +135,8 @@ def test_the_estimate_counts_one_call_for_each_batch_of_names(model, changes):
 @pytest.mark.parametrize(
     ("pair", "yes", "is_repeat"),
     [
-        (["SMS", "Text Message"], 0.9, True),
+        (["SMS", "Push Notifications"], 0.99, False),
+        (["Amazon SNS", "AWS SNS"], 0.9, True),
         (["PostgreSQL", "MySQL"], 0.8, False),
         (["Parallel Testing", "Run tests in parallel"], 0.7, True),
         (["Parallel Testing", "Parallel Compilation"], 0.7, False),

@@ -55,9 +55,8 @@ def screening_job(tree: Tree, branch: Branch, small_model: bool) -> Job:
 
 
 def screening_calls(given: int, named: int, small_model: bool) -> int:
-    """For a batch of names with no repeat among them, beside `given` options of the person's."""
-    rivals = range(given, given + named)
-    return sum(min(count, MOST_RIVALS) for count in rivals) if small_model else int(any(rivals))
+    """For a batch of names that are not alike, beside `given` options of the person's."""
+    return int(not small_model and named > 0 and given + named > 1)
 
 
 def likeness(name: str, other: str) -> float:
@@ -150,6 +149,8 @@ def _closest(names: Sequence[str], new: Sequence[int]) -> list[tuple[int, int]]:
         (later, earlier)
         for later in new
         for earlier in sorted(range(later), key=lambda at: -likeness(names[at], names[later]))[:MOST_RIVALS]
+        # With no word in common, it has taken "Push Notifications" for "SMS".
+        if likeness(names[earlier], names[later])
     ]
 
 
