@@ -91,6 +91,9 @@ class Model:
         # JSON inside a reply that was cut may be a draft from thinking that never reached its closing tag.
         if completion.finish_reason == "length" and not is_only_json(visible_text(completion.text)):
             raise BadReply("the reply was cut off at the length limit")
+        # LM Studio can apply the schema to the thinking, and then files the whole answer there.
+        if completion.finish_reason == "stop" and not completion.text.strip():
+            return parse_reply(completion.thinking if is_only_json(completion.thinking) else "", schema)
         return parse_reply(completion.text, schema)
 
     def _ask_again(self, question: Question, completion: Completion, room: int, fault: str) -> Question:

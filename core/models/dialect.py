@@ -16,7 +16,7 @@ Body = dict[str, Any]
 THINKING_ROOM = (2_000, 8_000, 24_000)
 
 _MENTIONS = {
-    "json_schema": r"json.schema|response.?(format|schema)|structured.output|grammar",
+    "json_schema": r"json.schema|response.?(format|schema)|structured.output|grammar|too many states",
     "json_object": r"json.object|response.?format|json mode",
     "max_tokens": r"max_tokens",
     "max_completion_tokens": r"max_completion_tokens",
@@ -47,6 +47,7 @@ class Dialect:
     limit_names: tuple[str, str] = ("max_tokens", "max_completion_tokens")
     thinking_room: int = 0
     thinks_untagged: bool = False
+    hides_schema: bool = False
     rejected: set[str] = field(default_factory=set)
 
     def reply_limit(self, question: Question) -> int:
@@ -91,10 +92,11 @@ class Dialect:
     def _messages(self, question: Question) -> list[dict[str, str]]:
         prompt = question.prompt
         system = prompt.system
-        if question.shape and "json_schema" in self.rejected:
-            schema = json.dumps(strict_schema(question.shape), ensure_ascii=False, separators=(",", ":"))
-            system += f"\n\nAnswer with one JSON object that fits this schema: {schema}"
         turns = [*(text for example in prompt.examples for text in example), prompt.user]
+        if question.shape and (self.hides_schema or "json_schema" in self.rejected):
+            schema = json.dumps(strict_schema(question.shape), ensure_ascii=False, separators=(",", ":"))
+            # Last, so that calls with different schemas still share a prefix.
+            turns[-1] += f"\n\nAnswer with one JSON object that fits this schema: {schema}"
         if question.bad_reply:
             turns += [question.bad_reply, question.correction]
         elif question.correction:

@@ -38,7 +38,7 @@ class Fault(Exception):
 
 
 _KEY = r"invalid.api.key|incorrect api key|api.key.(not valid|invalid|expired)|pass a valid api key"
-_QUOTA = r"insufficient.(quota|credit|balance)|credit balance|billing.hard.limit"
+_QUOTA = r"insufficient.(quota|credit|balance)|credit.balance|billing.hard.limit|(spend|usage)_limit_exceeded"
 _LASTING_LIMIT = r"per.?day|limit: 0\b"
 # Gemini says "exceeded your current quota" of its per-minute limits too, so those words decide nothing.
 _BRIEF_LIMIT = r"per.?min|retry in|retrydelay|try again in"
@@ -54,8 +54,10 @@ def read_fault(status: int, body: str, headers: Mapping[str, str], key: str | No
     if status == 200 and re.fullmatch(r"[45]\d\d", str(error.get("code"))):
         status = int(error["code"])
     is_page = not error and body.lstrip().startswith("<")
-    message = "a web page instead of an answer" if is_page else str(error.get("message") or body)
+    message = "a web page instead of an answer" if is_page else _message(error) or body
     cause = _cause(status, "" if is_page else body.lower())
+    if status == 402 and "retry-after" in headers:  # OpenRouter holds credit for requests under way
+        cause = Cause.RATE_LIMIT
     # A service that refuses a key often quotes a part of it.
     said = "the key was refused" if cause is Cause.KEY else tidy(message, key) or "no explanation"
     return Fault(cause, f"HTTP {status}: {said}", _wait(headers, body), str(error.get("param") or ""))
@@ -125,6 +127,8 @@ def _cause(status: int, text: str) -> Cause:
         return Cause.TOO_LONG
     if status == 429:
         return Cause.RATE_LIMIT
+    if status == 404 and says("no endpoints (found|available)"):  # OpenRouter has no provider for this key
+        return Cause.ACCESS
     if says(_MODEL) or (status == 404 and says("model")):
         return Cause.MODEL
     if says("output limit was reached"):
@@ -136,6 +140,14 @@ def _cause(status: int, text: str) -> Cause:
     if (400 <= status < 500 and status not in (408, 409)) or says("unsupported|not support"):
         return Cause.REJECTED
     return Cause.PASSING
+
+
+def _message(error: dict[str, Any]) -> str:
+    match error:
+        # OpenRouter's own message says only that the provider failed.
+        case {"metadata": {"raw": str(raw)}} if raw:
+            return str(_error_fields(raw).get("message") or raw)
+    return str(error.get("message") or "")
 
 
 def _error_fields(body: str) -> dict[str, Any]:

@@ -44,6 +44,7 @@ class Sender:
         self, service: Service, transport: "Transport", concurrency: int, patience: Patience
     ) -> None:
         self.dialect = Dialect(service.model, thinking_room=THINKING_ROOM[0] if service.preset.thinks else 0)
+        self.dialect.hides_schema = service.preset.hides_schema
         if service.preset is OPENAI:
             self.dialect.limit_names = ("max_completion_tokens", "max_tokens")
         self.prices = Prices(service)

@@ -21,17 +21,18 @@ class Preset:
     needs_key: bool = False
     concurrency: int = 24
     thinks: bool = False
+    hides_schema: bool = False  # it enforces or drops the schema without showing it to the model
 
 
 OPENAI = Preset("OpenAI", "https://api.openai.com/v1", "gpt-6-luna", needs_key=True, thinks=True)
 PRESETS = (
     OPENAI,
     Preset("Gemini", "https://generativelanguage.googleapis.com/v1beta/openai", needs_key=True, thinks=True),
-    Preset("OpenRouter", "https://openrouter.ai/api/v1", needs_key=True),
+    Preset("OpenRouter", "https://openrouter.ai/api/v1", needs_key=True, hides_schema=True),
     # These two answer few requests at once and queue the rest, where they would use up their deadline.
-    Preset("Ollama", "http://localhost:11434/v1", concurrency=4),
-    Preset("LM Studio", "http://localhost:1234/v1", concurrency=4),
-    Preset("vLLM", "http://localhost:8000/v1"),
+    Preset("Ollama", "http://localhost:11434/v1", concurrency=4, hides_schema=True),
+    Preset("LM Studio", "http://localhost:1234/v1", concurrency=4, hides_schema=True),
+    Preset("vLLM", "http://localhost:8000/v1", hides_schema=True),
 )
 
 _keys_by_url: dict[str, str] = {}

@@ -16,6 +16,7 @@ USABLE = {
     "thinking": f"<think>{DRAFT}</think>{TEXT}",
     "thinking with no opening tag": f"Hmm, {DRAFT}? No.</think>{TEXT}",
     "thinking in its own field": Reply(GOOD, extra={"reasoning_content": DRAFT}),
+    "answer filed as thinking": Reply("", extra={"reasoning_content": TEXT}, usage=False),
     "fraction of the scale": GOOD | {"score": "4/5"},
     "number in quotes": GOOD | {"score": "4"},
     "name in other case": {"Score": 4, "reason": GOOD["reason"]},
@@ -40,6 +41,8 @@ UNUSABLE = {
     "empty": ("", "empty"),
     "cut": (Reply(TEXT[:25], finish_reason="length"), "cut off"),
     "cut while thinking": (Reply(f"Maybe {DRAFT} or", finish_reason="length"), "cut off"),
+    "only a draft in thinking": (Reply("", extra={"reasoning_content": f"Maybe {DRAFT}"}), "empty"),
+    "cut after a draft": (Reply("", finish_reason="length", extra={"reasoning_content": DRAFT}), "cut off"),
     "refusal": (Reply("", extra={"refusal": "I cannot help"}), "refused"),
 }
 streamed_or_not = pytest.mark.parametrize(

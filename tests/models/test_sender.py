@@ -1,11 +1,15 @@
 import asyncio
+import json
 import traceback
 from dataclasses import replace
 
 import pytest
 
 from core.models.calls import CallFailed, ServiceUnusable
+from core.models.dialect import Question
 from core.models.faults import read_fault
+from core.models.sender import Sender
+from core.models.services import Service
 from tests.support.asking import GOOD, PROMPT, QUICK, Ledger, Verdict, ask, with_model
 from tests.support.scripted_server import DROP, Raw, Reply, ScriptedServer, error, in_turn
 
@@ -17,6 +21,7 @@ PASSING = {
     "per-minute quota": Raw(
         429, [{"error": {"code": 429, "message": f"{GEMINI_QUOTA} Please retry in 0.01s."}}]
     ),
+    "credit held by other requests": error(402, "Wait for requests in flight", {"Retry-After": "0.01"}),
     "500": error(500, "The server had an error"),
     "loading": error(503, "Loading model"),
     "gateway page": Raw(502, "<html><h1>Bad gateway</h1></html>"),
@@ -32,6 +37,10 @@ LASTING = {
     "bad key": (error(401, f"Incorrect API key provided: {KEY}"), "key"),
     "bad key as a list": (Raw(400, [{"error": {"code": 400, "message": "API key not valid."}}]), "key"),
     "no quota": (error(429, GEMINI_QUOTA, code="insufficient_quota"), "quota"),
+    "no prepaid credit": (error(429, "Refused", code="credit_balance_exhausted"), "quota at"),
+    "spend limit": (error(429, "Refused", code="project_spend_limit_exceeded"), "quota at"),
+    "usage limit": (error(429, "Refused", code="organization_usage_limit_exceeded"), "quota at"),
+    "no provider": (error(404, "No endpoints found for a/b:free."), "a/b:free.*choose another model"),
     "daily quota": (error(429, "Quota exceeded: GenerateRequestsPerDay. Please retry in 20s."), "quota"),
     "no credit under 200": (error(200, "Payment required", code=402), "quota"),
     "an hour's wait": (error(429, "Slow down", {"Retry-After": 3600}), "rate limit"),
@@ -170,6 +179,29 @@ def test_a_rejected_parameter_is_learned_once(parameter):
     assert len(server.requests) == (5 if parameter == "response_format" else 4)
     assert ('"maximum":5' in last.text) == (last.schema is None)
     assert ("max_completion_tokens" in last.body) == (parameter == "max_tokens")
+
+
+def test_a_schema_too_complex_to_enforce_goes_in_the_prompt():
+    too_complex = error(400, "The specified schema produces a constraint that has too many states")
+    with ScriptedServer(lambda request: too_complex if request.schema else GOOD) as server:
+        assert ask(server) == GOOD
+    assert '"maximum":5' in server.requests[1].text
+
+
+def test_a_rejection_that_a_gateway_passes_on_is_learned():
+    raw = json.dumps({"error": {"message": "This model takes no temperature."}})
+    passed_on = error(400, "Provider returned error", code=400, metadata={"raw": raw})
+    with ScriptedServer(lambda request: passed_on if "temperature" in request.body else GOOD) as server:
+        assert ask(server) == GOOD
+
+
+@pytest.mark.parametrize(("port", "shown"), [(11434, True), (1234, True), (8000, True), (9, False)])
+def test_the_schema_ends_the_prompt_where_the_service_hides_it_from_the_model(port, shown):
+    sender = Sender(Service(f"http://localhost:{port}/v1", "any"), None, 1, QUICK)
+    body = sender.dialect.body(Question(PROMPT, Verdict))
+    system, user = (message["content"] for message in body["messages"])
+    assert (system, "about 12 words" in user) == (PROMPT.system, shown)
+    assert body["response_format"]["type"] == "json_schema"
 
 
 def test_rejected_log_probabilities_are_asked_for_once():
