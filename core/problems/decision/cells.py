@@ -83,7 +83,7 @@ async def explain(cell: Cell, worker: Worker) -> None:
     lead = " ".join(re.findall(r"\w+", f"It does {verdict} on {cell.criterion.name} because")) + " "
     task = (
         f"{cell.subject(short=cell.small_model)}Criterion: {meaning(cell.criterion)}\n"
-        f"{claim}. Give the reason, and a doubt to check in at most 8 words."
+        f"{claim}. Give the reason, and a short doubt to check."
     )
     reply = await worker.ask(prompt(cell.tree, task, 260), shape("Reason", **cell.reason_fields(lead)))
     worker.emit(cell.explained(reply, score.quantity, lead))

@@ -35,7 +35,7 @@ def summary(branch: Branch) -> str:
     return text.replace(f" {MARK}", "")
 
 
-def in_full(tree: Tree, branch: Branch) -> str:
+def in_full(tree: Tree, branch: Branch, leaving_out: tuple[str, ...] = ()) -> str:
     """All that a judge should read: a plan with its sections, or a thought with the path that led to it."""
     if branch.role in ("step", "answer"):
         steps = " ".join(step.description or step.name for step in tree.path(branch))
@@ -43,7 +43,7 @@ def in_full(tree: Tree, branch: Branch) -> str:
     sections = (
         f"{title}: {' '.join(lines)}"
         for title, lines in branch.sections.items()
-        if title not in (TO_VERIFY, ESTIMATE)
+        if title not in (TO_VERIFY, ESTIMATE, *leaving_out)
     )
     return "\n".join([summary(branch), *sections]).replace(f" {MARK}", "")
 

@@ -15,6 +15,7 @@ from . import probability
 from .cells import Cell, explain
 from .comparing import comparing_jobs, is_compared
 from .context import checked, in_full, meaning, prompt
+from .plans import RISKS
 
 
 def judging_jobs(tree: Tree, branch: Branch, small_model: bool) -> Iterator[Job]:
@@ -161,6 +162,7 @@ async def _judge_together(cells: list[Cell], worker: Worker) -> None:
 
 async def _judge_by_probability(cell: Cell, sample: int, worker: Worker) -> None:
     brief, evidence = cell.tree.brief, "\n".join(passage.text for passage in cell.passages)
-    option, (low, high) = in_full(cell.tree, cell.branch), brief.scale
+    # This judge would take each thing that might go wrong for a thing that has.
+    option, (low, high) = in_full(cell.tree, cell.branch, leaving_out=(RISKS.title,)), brief.scale
     share = await probability.merit(worker, brief.problem, option, cell.criterion, sample, evidence=evidence)
     worker.emit(Judged(**cell.address, value=round(low + share * (high - low), 2), sample=sample))
