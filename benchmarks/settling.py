@@ -42,9 +42,7 @@ def main():
     parser.add_argument("--trials", type=int, default=600)
     parser.add_argument("--first-seed", type=int, default=10_000)
     arguments = parser.parse_args()
-    print(
-        "| Options × criteria | Once | Five times | Settling | Difference | Calls, against five |"
-    )
+    print("| Options × criteria | Once | Five times | Settling | Difference | Calls, against five |")
     print("| --- | --- | --- | --- | --- | --- |")
     for options, criteria in ((4, 4), (6, 5)):
         seeds = range(arguments.first_seed, arguments.first_seed + arguments.trials)

@@ -64,7 +64,7 @@ def _model() -> Service | None:
         if service.is_builtin:
             st.caption(
                 "It runs on this computer and needs no key, but it is a small model: its ideas and scores "
-                f"are rough. {plain(download_notice(service.model) or '')}"
+                f"are rough, and it works in English. {plain(download_notice(service.model) or '')}"
             )
     label = "Connect a stronger model" if service and service.is_builtin else "Change the model"
     link_to("model", label)

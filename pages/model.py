@@ -68,7 +68,7 @@ def _builtin_form(in_use: Service) -> None:
     st.markdown(
         "The built-in model runs on this machine and needs no key. **It is a small model**: its ideas are "
         "plain and it often misjudges. For a decision that matters, pick a service above. OpenAI, Gemini "
-        "and OpenRouter need a key; Ollama, LM Studio and vLLM run larger models on your own hardware."
+        "and OpenRouter need a key; the others run larger models on your own hardware."
     )
     source = st.text_input(
         "GGUF file or Hugging Face repository",

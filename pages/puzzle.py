@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from core.problems.puzzle import Mode, briefs, generate, puzzle_brief, read_puzzle, result_of, solve
-from core.problems.puzzle.rules import MAX_NUMBERS, listed, read_target
+from core.problems.puzzle.rules import MAX_NUMBERS, read_target, with_commas
 from core.search import runs
 from core.store.exploration import Exploration
 from core.store.library import library
@@ -72,7 +72,9 @@ def _draw() -> None:
     seed = secrets.randbits(32) if state["puzzle_seed"] is None else state["puzzle_seed"]
     try:
         target = read_target(state["puzzle_target"])
-        state["puzzle_numbers"] = listed(generate(seed, size=state["puzzle_size"], target=target)[0].numbers)
+        state["puzzle_numbers"] = with_commas(
+            generate(seed, size=state["puzzle_size"], target=target)[0].numbers
+        )
     except InputError as error:
         state["puzzle_problem"] = str(error)
 

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..tree.outcome import checked_verdict, listed
+from ..tree.outcome import checked_verdict
 from ..tree.ranking import Ranking
 from ..tree.tree import Branch
+from ..tree.words import listed
 from .chances import win_chances
 from .rivals import dominated
 from .single_scores import Check, ScoreFlip, smallest_flip, worth_checking
@@ -87,20 +88,48 @@ class Analysis:
     def headline(self) -> str:
         if not (leader := self.ranking.leader):
             return ""
-        if leader.branch.is_checked:
-            return checked_verdict(leader.branch)
-        if self.is_unopposed:
-            return f"{leader.branch.name} has no scored rival, so there is nothing to compare it with."
-        if self.agreeing:
-            return f"{leader.branch.name} leads, and all {self.agreeing} paths that reach an answer agree."
-        name, chance = leader.branch.name, in_words(self.chances[leader.branch.id], self.any_weights)
+        if plain_case := self._plain_case(leader.branch):
+            return plain_case
+        name, chance = leader.branch.name, self._chance_of(leader.branch)
         if self.any_weights:
             lead = f"{name} leads, and is best under {chance} of all possible priorities."
         elif rivals := self.close_rivals:
-            names = listed([rival.name for rival in rivals], most=3)
+            names = listed(map(self._rival_name, rivals), most=3)
             lead = f"{name} leads, but {names} {'is' if len(rivals) == 1 else 'are'} too close to call."
         else:
             lead = f"{name} leads; its chance of being best is {chance}."
+        return self._with_advice(lead)
+
+    @property
+    def after_verdict(self) -> str:
+        """The headline for someone who has just read who leads."""
+        if not (leader := self.ranking.leader):
+            return ""
+        if plain_case := self._plain_case(leader.branch):
+            return plain_case
+        against = "".join(
+            f", against {self._chance_of(rival)} for {self._rival_name(rival)}"
+            for rival in self.close_rivals[:1]
+        )
+        return self._with_advice(f"Its chance of being best is {self._chance_of(leader.branch)}{against}.")
+
+    def _plain_case(self, leader: Branch) -> str:
+        if leader.is_checked:
+            return checked_verdict(leader)
+        if self.is_unopposed:
+            return f"{leader.name} has no scored rival, so there is nothing to compare it with."
+        if self.agreeing:
+            return f"{leader.name} leads, and all {self.agreeing} paths that reach an answer agree."
+        return ""
+
+    def _chance_of(self, branch: Branch) -> str:
+        return in_words(self.chances[branch.id], self.any_weights)
+
+    def _rival_name(self, rival: Branch) -> str:
+        is_pruned = self.ranking.standings[rival.id].state == "pruned"
+        return f"{rival.name} (pruned for now)" if is_pruned else rival.name
+
+    def _with_advice(self, lead: str) -> str:
         check = "".join(f"Check {c.criterion.name} for {c.branch.name} first." for c in self.checks[:1])
         return " ".join(filter(None, [lead, self.nearest_weight_flip, check]))
 

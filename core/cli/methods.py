@@ -13,24 +13,21 @@ from ..methods.plan import DEFAULT_COUNT, MAX_CALLS, METHODS, VOTES, Plan
 from ..methods.puzzles import generated_puzzles, supplied_puzzles
 from ..methods.table import as_json, footnote, rows
 from ..methods.weeks import generated_weeks
-from ..models.builtin import download_notice
 from ..models.services import current_service
 from ..problems.puzzle.rules import CLASSIC_TARGET, read_target
 from ..tree.errors import InputError
-from .terminal import complain, err, inert, note, out, print_json
-
-# Without a terminal to redraw, progress is a line at most this often.
-LOG_SECONDS = 5
+from .running import announce_download, follow
+from .terminal import complain, note, out, print_json
 
 
 def compare_methods(arguments: Namespace) -> int:
     plan, service = _plan(arguments), current_service()
     note(f"{plan} {plan.cost(service.is_builtin)}" + (f" Model: {service.label}." if plan.calling else ""))
-    if plan.calling and service.is_builtin and (notice := download_notice(service.model)):
-        note(notice)
+    if plan.calling:
+        announce_download(service)
     comparison = Comparison(plan, service)
     try:
-        _follow(comparison)
+        follow(comparison)
     except KeyboardInterrupt:
         comparison.stop()
         comparison.wait()
@@ -49,14 +46,6 @@ def compare_methods(arguments: Namespace) -> int:
     if comparison.error:
         complain(comparison.error)
     return 130 if comparison.stopped else 1 if comparison.error else 0
-
-
-def _follow(comparison: Comparison) -> None:
-    with err.status("Starting") as status:
-        while not comparison.wait(0.25 if err.is_terminal else LOG_SECONDS):
-            status.update(inert(comparison.doing))
-            if not err.is_terminal:
-                note(f"{comparison.share:4.0%} {comparison.doing}")
 
 
 def _plan(arguments: Namespace) -> Plan:

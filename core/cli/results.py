@@ -82,6 +82,5 @@ def _conclusion(analysis: Analysis) -> list[str]:
         assumption = advice.assumption and f"It depends most on this: {advice.assumption}"
         lines = [analysis.headline, *hybrid_results(ranking), advice.why, assumption, advice.out_of_date]
         lines.append(analysis.smallest_score_flip)
-    cost = "" if usage.cost is None else f", {'' if usage.all_priced else 'at least '}${usage.cost:.4f}"
-    spent = f"{usage.calls:,} calls, {usage.tokens:,} tokens{cost}." if usage.calls else ""
+    spent = f"{usage}." if usage.calls else ""
     return ["", *filter(None, [*lines, spent])]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from rich.table import Table
 
+from ..importers.files import write_bytes
 from ..importers.weeks import read_week
 from ..models.services import current_service
 from ..problems.rota.grid import by_night, rota_csv
@@ -78,8 +79,5 @@ def _write_csv(path: Path, week: Week, result: Result) -> None:
     if not result.rota:
         note(f"There is no rota, so {path} was not written.")
         return
-    try:
-        path.write_bytes(rota_csv(week, result.rota))
-    except OSError as error:
-        raise InputError(f"{path} could not be written: {error.strerror}.") from error
+    write_bytes(path, rota_csv(week, result.rota))
     note(f"Wrote {path}.")

@@ -1,10 +1,13 @@
-"""Runs an exploration in the foreground, showing progress on standard error."""
+"""Waits for long work with a model, showing its progress on standard error."""
 
 import asyncio
 import time
+from typing import Any
 
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
+from ..models.background import Background
+from ..models.builtin import download_notice
 from ..models.services import Service
 from ..search.runner import run
 from ..search.runs import progress
@@ -19,16 +22,26 @@ LOG_SECONDS = 5
 def run_with_progress(exploration: Exploration, service: Service, max_calls: int | None) -> RunEnded:
     note(f"Exploration {exploration.id}, with {service.label}.")
     if service.is_builtin and max_calls != 0:
-        from ..models.builtin import download_notice
-
         note("It is a small model. For another, set OPENAI_BASE_URL, OPENAI_API_KEY and BRANCHWISE_MODEL.")
-        if notice := download_notice(service.model):
-            note(notice)
+        announce_download(service)
     try:
         return asyncio.run(_watched(exploration, service, max_calls))
     except KeyboardInterrupt:
         note(f"Stopped; every finished answer is saved. Carry on with: branchwise resume {exploration.id}")
         raise
+
+
+def announce_download(service: Service) -> None:
+    if service.is_builtin and (notice := download_notice(service.model)):
+        note(notice)
+
+
+def follow(work: Background[Any]) -> None:
+    with err.status(work.doing) as status:
+        while not work.wait(0.25 if err.is_terminal else LOG_SECONDS):
+            status.update(inert(work.doing))
+            if not err.is_terminal:
+                note(f"{work.share:4.0%} {work.doing}")
 
 
 async def _watched(exploration: Exploration, service: Service, max_calls: int | None) -> RunEnded:
@@ -46,7 +59,7 @@ async def _watched(exploration: Exploration, service: Service, max_calls: int | 
         while not (await asyncio.wait([running], timeout=0.25))[0]:
             tree = exploration.tree
             doing, fraction = loading if loading[0] else progress(tree)
-            line = f"{tree.usage.calls} calls, {tree.usage.tokens:,} tokens. {inert(doing).plain}"
+            line = f"{tree.usage}. {inert(doing).plain}"
             bar.update(task, description=line, completed=fraction or 0)
             if not err.is_terminal and time.monotonic() > logged + LOG_SECONDS:
                 logged = time.monotonic()

@@ -9,9 +9,9 @@ from ..store.exploration import Exploration
 from ..store.library import library
 from ..tree.events import Entry
 from ..tree.fold import fold
-from ..tree.outcome import listed
 from ..tree.settings import Settings
 from ..tree.tree import Tree
+from ..tree.words import listed
 from .archive import MAX_BYTES, read_archive
 from .briefs import EXAMPLES
 from .files import read_bytes

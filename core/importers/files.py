@@ -1,4 +1,4 @@
-"""The first steps of every reader: a file's bytes, within a limit, and their text."""
+"""A file's bytes, within a limit, and their text, with failures in words."""
 
 from pathlib import Path
 
@@ -15,6 +15,13 @@ def read_bytes(path: Path, limit: int) -> bytes:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
     require_size(str(path), data, limit)
     return data
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    try:
+        path.write_bytes(data)
+    except OSError as error:
+        raise InputError(f"{path} could not be written: {error.strerror}.") from error
 
 
 def require_size(name: str, data: bytes, limit: int) -> None:

@@ -8,11 +8,11 @@ from functools import lru_cache
 from itertools import permutations
 from typing import Any
 
-from ..problems.rota.week import joined
 from ..problems.shapes import words
 from ..tree.brief import Brief
 from ..tree.ranking import rank
 from ..tree.tree import Tree
+from ..tree.words import listed_in_full
 from .case import Answer, Case, require_count
 
 RUNNERS = ("Ana", "Ben", "Cal", "Dev", "Eva")
@@ -50,7 +50,7 @@ class LogicCase(Case):
 
     @property
     def question(self) -> str:
-        race = f"{joined(RUNNERS)} ran a race, with no ties."
+        race = f"{listed_in_full(RUNNERS)} ran a race, with no ties."
         return " ".join([race, *map(str, self.clues), f"Who finished {PLACES[self.place]}? Give one name."])
 
     def answer_fields(self, small_model: bool) -> dict[str, Any]:
@@ -69,7 +69,7 @@ class LogicCase(Case):
         return next((self._checked(branch.name.removeprefix("Answer: ")) for branch in answers), None)
 
     def solvers_answer(self) -> Answer:
-        return self._checked(joined(sorted(candidates(self.clues, self.place))))
+        return self._checked(listed_in_full(sorted(candidates(self.clues, self.place))))
 
     def guess(self, seed: int) -> Answer:
         return self._checked(random.Random(f"{seed} {self.question}").choice(RUNNERS))

@@ -10,10 +10,11 @@ from ..problems.rota.prompts import label, rules_in_words
 from ..problems.rota.result import result_of
 from ..problems.rota.solver import Undecided, solve
 from ..problems.rota.task import crews_of, rota_brief, task_of
-from ..problems.rota.week import Rota, Week, joined
+from ..problems.rota.week import Rota, Week
 from ..problems.shapes import exactly, shape
 from ..tree.brief import Brief
 from ..tree.tree import Tree
+from ..tree.words import listed_in_full
 from .case import Answer, Case, called_impossible, require_count
 
 
@@ -23,7 +24,7 @@ class WeekCase(Case):
 
     @property
     def question(self) -> str:
-        team, nights = joined(person.name for person in self.week.people), ", ".join(self.week.nights)
+        team, nights = listed_in_full(person.name for person in self.week.people), ", ".join(self.week.nights)
         task = f"Fill an on-call rota for {nights} from {team}, or say that none is possible."
         return " ".join([task, *rules_in_words(self.week)])
 

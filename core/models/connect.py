@@ -35,18 +35,24 @@ async def open_model(
     service: Service, on_progress: Progress = lambda message, share: None, *, patience: Patience | None = None
 ) -> AsyncIterator[Model]:
     """`on_progress` follows the built-in model's download and start, and is called from another thread."""
+    service = await with_model_named(service)
     small, concurrency, name = service.is_builtin, service.preset.concurrency, service.model
     if service.is_builtin:
         endpoint = await _start_builtin(service.model, on_progress)
         service = Service(endpoint.base_url, endpoint.model, endpoint.key)
         concurrency, name = endpoint.slots, Path(name).name
     async with _connection(service) as transport:
-        if not service.model:
-            name = _only_model(await _model_names(transport, service), service)
-            service = replace(service, model=name)
         hosted = service.preset.base_url.startswith("https:") and not service.is_loopback
         sender = Sender(service, transport, concurrency, patience or (HOSTED if hosted else OWN_HARDWARE))
         yield Model(sender, name=name, small=small, concurrency=concurrency)
+
+
+async def with_model_named(service: Service) -> Service:
+    """A service that has only one model need not be told which to use."""
+    if service.model:
+        return service
+    async with _connection(service) as transport:
+        return replace(service, model=_only_model(await _model_names(transport, service), service))
 
 
 def list_models(service: Service) -> list[str]:

@@ -5,7 +5,7 @@ import json
 import os
 import re
 import tempfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -29,9 +29,10 @@ PRESETS = (
     OPENAI,
     Preset("Gemini", "https://generativelanguage.googleapis.com/v1beta/openai", needs_key=True, thinks=True),
     Preset("OpenRouter", "https://openrouter.ai/api/v1", needs_key=True, hides_schema=True),
-    # These two answer few requests at once and queue the rest, where they would use up their deadline.
+    # These answer few requests at once and queue the rest, where they would use up their deadline.
     Preset("Ollama", "http://localhost:11434/v1", concurrency=4, hides_schema=True),
     Preset("LM Studio", "http://localhost:1234/v1", concurrency=4, hides_schema=True),
+    Preset("llama-server", "http://localhost:8080/v1", concurrency=4, hides_schema=True),
     Preset("vLLM", "http://localhost:8000/v1", hides_schema=True),
 )
 
@@ -73,7 +74,13 @@ class Service:
     def preset(self) -> Preset:
         """What is known about the service at this address."""
         url = (self.base_url or "").replace("//127.0.0.1:", "//localhost:")
-        return next((preset for preset in PRESETS if preset.base_url == url), Preset(self.host, url))
+        for preset in PRESETS:
+            if preset.base_url == url:
+                return preset
+            # A local server's own port gives it away on another machine too.
+            if not preset.needs_key and url.endswith(preset.base_url.removeprefix("http://localhost")):
+                return replace(preset, name=self.host, base_url=url)
+        return Preset(self.host, url)
 
     @property
     def label(self) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..models.calls import CallFailed, Prompt
 from ..models.client import Model
-from ..models.connect import Progress, Unmetered, open_model
+from ..models.connect import Progress, Unmetered, open_model, with_model_named
 from ..models.services import Service
 from ..problems.decision import Decision
 from ..problems.kind import Job, Reply, Stage
@@ -34,7 +34,7 @@ def score_count(decisions: Sequence[LabelledDecision]) -> int:
 
 async def measure(service: Service, quick: bool, on_progress: Progress) -> Accuracy:
     """While the built-in model loads, `on_progress` is called from another thread."""
-    decisions = decisions_to_check(quick)
+    decisions, service = decisions_to_check(quick), await with_model_named(service)
     async with open_model(service, on_progress) as model:
         return mark(service.label, decisions, await judge(model, decisions, on_progress), quick)
 

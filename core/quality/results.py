@@ -48,18 +48,17 @@ def accuracy_of(model_label: str) -> Accuracy | None:
     return None
 
 
-def remember(accuracy: Accuracy) -> bool:
-    """False if a full result is known: a quick one is too rough to replace it."""
+def remember(accuracy: Accuracy) -> None:
+    """A quick result is too rough to replace a full one."""
     known = accuracy_of(accuracy.model)
     if accuracy.quick and known and not known.quick:
-        return False
+        return
     file = _file(accuracy.model)
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(ACCURACY.dump_json(accuracy, indent=2))
     except OSError as error:
         raise InputError(f"The result could not be saved in {file.parent}: {error.strerror}.") from error
-    return True
 
 
 def _file(model_label: str) -> Path:

@@ -207,11 +207,7 @@ def _criteria(report: Report) -> list[Block]:
 
 def _method(report: Report) -> list[Block]:
     method, usage = report.method, report.method.usage
-    spent = (
-        f"{usage.calls:,} {'call' if usage.calls == 1 else 'calls'} and {usage.tokens:,} tokens "
-        f"({usage.input_tokens:,} read, {usage.output_tokens:,} written)"
-        + (f", {'about' if usage.all_priced else 'at least'} US${usage.cost:.3g}" if usage.cost else "")
-    )
+    spent = f"{usage}. Tokens read: {usage.input_tokens:,}; written: {usage.output_tokens:,}."
     return [
         *(_criteria(report) if report.has_criteria else []),
         *paragraphs(method.rule),

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..importers.files import write_bytes
 from ..store.exploration import Exploration
 from ..tree.errors import InputError
 from ..tree.ranking import rank
@@ -32,11 +33,7 @@ def export(exploration: Exploration, extension: str) -> bytes:
 
 
 def save_report(exploration: Exploration, path: Path) -> None:
-    report = export(exploration, path.suffix)
-    try:
-        path.write_bytes(report)
-    except OSError as error:
-        raise InputError(f"{path} could not be written: {error.strerror}.") from error
+    write_bytes(path, export(exploration, path.suffix))
 
 
 def _html(exploration: Exploration) -> bytes:

@@ -8,9 +8,9 @@ from ..analysis.rivals import head_to_head
 from ..analysis.summary import Analysis, in_words, weight_flips
 from ..problems.decision.context import TO_VERIFY
 from ..quality.results import accuracy_of
-from ..tree.outcome import listed
 from ..tree.ranking import Ranking, Standing, rank
 from ..tree.tree import Branch
+from ..tree.words import listed
 from .provenance import first_weights
 
 MOST_TO_VERIFY = 3

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import typst
 
-from ..tree.outcome import listed
+from ..tree.words import listed
 from .blocks import Card, Document, Section, paragraphs
 from .document import document, has_more_than_scores
 from .pdf_figures import figures

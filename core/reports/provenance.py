@@ -1,7 +1,7 @@
 """Where a branch or a score came from, in the same words on every page and in every report."""
 
-from ..tree.outcome import listed
 from ..tree.tree import Branch, Score, Tree
+from ..tree.words import listed
 
 SOURCES = {
     "typed": "typed by you",

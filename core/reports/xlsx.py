@@ -146,7 +146,7 @@ def _summary(book: Workbook, matrix: Matrix) -> None:
         "Changed by hand": method.changes,
         "Evidence": method.evidence,
         "Model": [", ".join(method.models) or "None"],
-        "Used": [f"{method.usage.calls:,} calls, {method.usage.tokens:,} tokens"] * bool(method.usage.calls),
+        "Used": [str(method.usage)] * bool(method.usage.calls),
     }
     for label, lines in facts.items():
         if text := "\n".join(filter(None, lines)):

@@ -35,6 +35,11 @@ async def run(
     max_calls: int | None = None,
     on_loading: Progress = lambda doing, fraction: None,
 ) -> RunEnded:
+    if not service.model and max_calls != 0:
+        from ..models.connect import with_model_named
+
+        with suppress(BranchwiseError):  # the first call meets it again, and ends the run with it
+            service = await with_model_named(service)
     runner = _Runner(exploration, service, max_calls, on_loading)
     with exploration.running():
         exploration.append(RunStarted(model=service.label, small_model=service.is_builtin, afresh=afresh))

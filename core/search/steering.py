@@ -12,6 +12,7 @@ from ..tree.errors import InputError
 from ..tree.fields import Shape, validated
 from ..tree.ranking import Ranking, rank, weakest_criterion
 from ..tree.tree import Branch, Tree
+from ..tree.words import folded
 from . import runs
 
 
@@ -34,13 +35,13 @@ def undeveloped(ranking: Ranking) -> list[Branch]:
     ]
 
 
-def develop(exploration: Exploration, branches: Sequence[str], instruction: str = "") -> None:
+def develop(exploration: Exploration, branches: Sequence[str]) -> None:
     """Goes one level deeper under each branch, whatever the brief's depth."""
     tree = exploration.tree
     for branch in _branches(tree, branches):
         if not kind_of(tree.brief).can_develop(tree, branch):
             raise InputError(f"{branch.name} is complete; there is nothing below it.")
-    wanted = {"action": "develop", "count": tree.brief.children, "instruction": instruction}
+    wanted = {"action": "develop", "count": tree.brief.children}
     _ask(exploration, *(_event(e.Requested, branches=(id,), **wanted) for id in branches))
 
 
@@ -207,5 +208,5 @@ def _criterion(tree: Tree, name: str) -> Criterion:
 
 
 def _require_new(name: str, others: list[str]) -> None:
-    if name.casefold() in (other.casefold() for other in others):
+    if folded(name) in map(folded, others):
         raise InputError(f'name: "{name}" is already there.')

@@ -2,13 +2,14 @@
 
 from ..tree.brief import Brief
 from ..tree.tree import Branch, Tree
+from ..tree.words import folded
 
 
 def current_brief(tree: Tree) -> Brief:
     """With today's criteria, sliders and evidence, and the person's own options and scores."""
     settings = tree.settings
     criteria = [settings.applied_to(criterion) for criterion in tree.criteria if tree.brief.criteria]
-    own = {" ".join(b.name.casefold().split()): _option(b) for b in tree.branches.values() if b.by_person}
+    own = {folded(b.name): _option(b) for b in tree.branches.values() if b.by_person}
     return Brief.parse(
         tree.brief.model_dump()
         | settings.model_dump(include={"keep", "margin", "threshold"})

@@ -16,6 +16,7 @@ from pydantic import (
 from pydantic_core import ErrorDetails
 
 from .errors import InputError
+from .words import folded
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
@@ -86,10 +87,9 @@ def validated(shape: type[Shape], data: Mapping[str, Any]) -> Shape:
 def require_distinct(names: Iterable[str]) -> None:
     seen: set[str] = set()
     for name in names:
-        folded = " ".join(name.casefold().split())
-        if folded in seen:
+        if folded(name) in seen:
             raise ValueError(f'duplicate name "{name}"')
-        seen.add(folded)
+        seen.add(folded(name))
 
 
 def _complaint(details: ErrorDetails, data: Any) -> str:

@@ -86,15 +86,13 @@ def _apply(tree: Tree, entry: e.Entry) -> None:
         case e.Retitled():
             tree.given_title = event.title
         case e.RunStarted():
-            tree.runs.append(Run(event.model, event.small_model, entry.at))
+            tree.runs.append(Run(event.model, event.small_model))
             if event.afresh:
                 tree.starting_settings, tree.failures = tree.settings, {}
         case e.StopRequested() if tree.runs:
             tree.runs[-1] = replace(tree.runs[-1], stop_requested=True)
         case e.RunEnded() if tree.runs:
-            tree.runs[-1] = replace(
-                tree.runs[-1], ended=entry.at, outcome=event.outcome, message=event.message
-            )
+            tree.runs[-1] = replace(tree.runs[-1], outcome=event.outcome, message=event.message)
         case _:
             apply_act(tree, entry)
 

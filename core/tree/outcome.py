@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from .pruning import TOLERANCE, Fate
 from .ranking import Ranking, Standing, shortfalls
 from .tree import Branch
+from .words import listed
 
 
 @dataclass(frozen=True)
@@ -85,12 +86,6 @@ def nothing_survives(ranking: Ranking) -> list[str]:
         standing, changes = min(remedies, key=lambda remedy: len(remedy[1]))
         lines.append(f"To bring back {standing.branch.name}, {listed(changes)}.")
     return lines
-
-
-def listed(items: list[str], most: int = 4) -> str:
-    if len(items) > most:
-        items = [*items[: most - 1], f"{len(items) - most + 1} more"]
-    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
 
 
 def _changes_to_revive(ranking: Ranking, standing: Standing) -> list[str]:

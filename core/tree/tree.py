@@ -11,6 +11,7 @@ from pydantic import JsonValue
 from .brief import Brief, Criterion, Document, Scale
 from .events import Citation, Mark, Outcome, Recommended, Requested, Role
 from .settings import Settings
+from .words import counted
 
 Source = Literal["typed", "checked", "cited", "guessed"]
 
@@ -99,13 +100,18 @@ class Usage:
     def tokens(self) -> int:
         return self.input_tokens + self.output_tokens
 
+    def __str__(self) -> str:
+        spent = f"{counted(self.calls, 'call')}, {counted(self.tokens, 'token')}"
+        if not self.cost:
+            return spent
+        dollars = f"{self.cost:,.2f}" if self.cost >= 0.1 else f"{self.cost:.4f}"
+        return f"{spent}, {'about' if self.all_priced else 'at least'} US${dollars}"
+
 
 @dataclass(frozen=True, slots=True)
 class Run:
     model: str
     small_model: bool
-    started: datetime
-    ended: datetime | None = None
     outcome: Outcome | None = None  # None while it runs, and after a crash
     message: str = ""
     stop_requested: bool = False

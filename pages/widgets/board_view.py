@@ -43,7 +43,12 @@ def board_view(ranking: Ranking, opened: Collection[str], rows: int) -> Json:
 def confidence_view(analysis: Analysis) -> Json:
     """Fetched apart from the board, once the sliders are at rest, because it takes longer than a drag may."""
     ranking = analysis.ranking
-    view: Json = {"version": ranking.tree.version, "headline": analysis.headline, "chances": {}, "holds": {}}
+    view: Json = {
+        "version": ranking.tree.version,
+        "headline": analysis.after_verdict,
+        "chances": {},
+        "holds": {},
+    }
     if not ranking.leader or analysis.is_unopposed or ranking.tree.brief.is_checked:
         return view
     # An approach that its plans stand for is not in the race itself.

@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.column_config import NumberColumn, SelectboxColumn, TextColumn
 
 from core.tree.brief import Brief, Criterion, Option
+from core.tree.words import folded
 
 from .criterion_form import DIRECTIONS, HELP, MEASURING
 from .lasting_table import LastingTable, Rows, typed_in
@@ -49,8 +50,8 @@ def add_criteria(criteria: Sequence[Criterion]) -> None:
 
 
 def not_yet_listed(criteria: Sequence[Criterion]) -> list[Criterion]:
-    taken = {" ".join(_name(row).casefold().split()) for row in _CRITERIA.rows}
-    return [criterion for criterion in criteria if criterion.name.casefold() not in taken]
+    taken = {folded(_name(row)) for row in _CRITERIA.rows}
+    return [criterion for criterion in criteria if folded(criterion.name) not in taken]
 
 
 def criteria_table(scale: str) -> Rows:

@@ -11,6 +11,7 @@ from core.store.exploration import Exploration
 from core.tree.errors import InputError
 from core.tree.ranking import rank
 from core.tree.tree import Tree
+from core.tree.words import counted
 
 from .acting import acting
 from .text import plain
@@ -99,5 +100,5 @@ def _settled(before: Tree, after: Tree) -> str:
         outcome = "Nothing survives."
     lines = [f"- {plain(words)}" for _, words in sorted(changes, reverse=True)[:MOST_CHANGES]]
     more = [f"- And {len(changes) - MOST_CHANGES} more"] if len(changes) > MOST_CHANGES else []
-    spent = f"{judgements} more judgement{'' if judgements == 1 else 's'}"
+    spent = counted(judgements, "more judgement")
     return "\n".join([plain(f"After {spent}, {outcome}"), *lines, *more])

@@ -84,6 +84,9 @@ def _text(branch: Branch) -> None:
 
 
 def _scores(tree: Tree, branch: Branch) -> None:
+    if tree.brief.is_checked:  # the number only orders the search
+        st.markdown("\n\n".join(plain(score.reason) for score in branch.scores.values()))
+        return
     st.markdown("\n\n".join(_score(tree, c, branch.scores.get(c.name)) for c in tree.criteria))
 
 

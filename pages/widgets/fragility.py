@@ -9,9 +9,9 @@ from core.analysis.uncertainty import beliefs_of
 from core.quality.trust import judge_accuracy
 from core.reports.analysis_charts import MOST_BARS, chance_chart, head_to_head_chart, sensitivity_chart
 from core.reports.charts import CONFIG
-from core.tree.outcome import listed
 from core.tree.ranking import Ranking
 from core.tree.tree import Branch
+from core.tree.words import listed
 
 from .analysis_cache import analysis_of
 from .navigation import link_to

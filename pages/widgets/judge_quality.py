@@ -2,9 +2,10 @@
 
 import streamlit as st
 
+from core.models.background import Background
 from core.models.builtin import download_notice
 from core.models.services import Service
-from core.quality.background import Check, latest_check, start_check
+from core.quality.background import latest_check, start_check
 from core.quality.benchmark import decisions_to_check, score_count
 from core.quality.results import Accuracy, accuracy_of
 from pages.widgets.text import plain
@@ -12,7 +13,8 @@ from pages.widgets.text import plain
 
 def judge_quality(service: Service) -> None:
     st.subheader("How well it judges")
-    accuracy, check = accuracy_of(service.label), latest_check(service)
+    check = latest_check(service)
+    accuracy = accuracy_of(check.result.model if check and check.result else service.label)
     if accuracy:
         _figures(accuracy)
     else:
@@ -54,7 +56,9 @@ def _buttons(service: Service) -> None:
     with st.container(horizontal=True):
         for label, quick in (("Full check", False), ("Quick check", True)):
             scores = score_count(decisions_to_check(quick))
-            st.button(f"{label} ({scores} scores)", on_click=start_check, args=(service, quick))
+            if st.button(f"{label} ({scores} scores)"):
+                start_check(service, quick)
+                st.rerun()
     if not service.is_builtin:
         st.caption("Each score is a request to this service. None of your own text is sent.")
     elif notice := download_notice(service.model):
@@ -62,9 +66,8 @@ def _buttons(service: Service) -> None:
 
 
 @st.fragment(run_every=1)
-def _progress(check: Check) -> None:
+def _progress(check: Background[Accuracy]) -> None:
     if not check.running:
         st.rerun()
-    doing, share = check.progress
-    st.progress(share or 0.0, plain(doing))
+    st.progress(check.share, plain(check.doing))
     st.button("Stop the check", on_click=check.stop)

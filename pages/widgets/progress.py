@@ -54,12 +54,6 @@ def small_model_notice(tree: Tree) -> None:
 
 def _usage(tree: Tree) -> str:
     usage, run = tree.usage, tree.last_run
-    if not run and not usage.calls:
-        return "No model calls"
-    parts = [f"{usage.calls:,} call{'' if usage.calls == 1 else 's'}", f"{usage.tokens:,} tokens"]
-    if usage.cost:
-        cost = f"${usage.cost:,.2f}" if usage.cost >= 0.1 else f"${usage.cost:.4f}"
-        parts.append(cost if usage.all_priced else f"at least {cost}")
-    if run:
-        parts = [*([run.outcome.capitalize()] if run.outcome else []), run.model, *parts]
-    return " · ".join(parts)
+    if not run:
+        return str(usage) if usage.calls else "No model calls"
+    return " · ".join(filter(None, [run.outcome and run.outcome.capitalize(), run.model, str(usage)]))

@@ -42,7 +42,8 @@ _REASONING_SEARCH = {field: setting for field, setting in _SEARCH.items() if fie
 }
 _JUDGING = {
     "thrifty": Setting(
-        "Thrifty", "Makes fewer, longer calls. It costs about a quarter less and takes twice as long."
+        "Thrifty",
+        "Fewer, longer calls: about a quarter cheaper and twice as slow. The built-in model ignores it.",
     ),
     "judging": Setting(
         "Judging",

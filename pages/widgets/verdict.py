@@ -4,8 +4,9 @@ import streamlit as st
 
 from core.search import runs, steering
 from core.store.exploration import Exploration
-from core.tree.outcome import listed, nothing_survives, recommendation
+from core.tree.outcome import nothing_survives, recommendation
 from core.tree.ranking import Ranking
+from core.tree.words import listed
 
 from .board import board_headline
 from .navigation import link_to

@@ -10,8 +10,8 @@ from core.search import steering
 from core.store.exploration import Exploration
 from core.tree.errors import InputError
 from core.tree.events import SettingsChanged
-from core.tree.outcome import listed
 from core.tree.ranking import Ranking, rank
+from core.tree.words import listed
 
 from .acting import acting
 from .text import plain

@@ -33,6 +33,9 @@ def test_the_worked_example_in_one_headline():
     analysis = analysed(worked_example(margin=0.1))
     assert analysis.headline.startswith("SMS leads, but Email")
     assert "Email wins if Reach falls below 28% of the weight. Check " in analysis.headline
+    assert analysis.after_verdict.startswith(
+        "Its chance of being best is about 45%, against about 25% for Email."
+    )
     reach = analysis.holds["Reach"]
     assert (reach.low, reach.high, reach.below.name, reach.above) == (pytest.approx(8 / 29), 1, "Email", None)
 

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from core.reports.html import write_html
 from core.tree import events as e
+from tests.browser.test_explore import pick_from
 from tests.reports.samples import crowded, report_of
 from tests.support.trees import Log, reminder_brief, worked_example
 
@@ -38,8 +39,7 @@ def test_compare_follows_a_run_and_the_sliders_and_its_report_works_offline(app,
     expect(page.locator(".st-key-finalists")).to_contain_text("Why WhatsApp has 3 on Effort.")
 
     page.get_by_text("Record the decision you took").click()
-    page.get_by_role("combobox", name="Option chosen").click()
-    page.get_by_role("option", name="Email").click()
+    pick_from(page, page.get_by_role("combobox", name="Option chosen"), "Email")
     page.get_by_role("textbox", name="Why").fill("There is no budget.")
     page.get_by_role("button", name="Record it").click()
     expect(page.locator(".st-key-decision")).to_contain_text("This goes against the ranking")

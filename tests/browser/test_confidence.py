@@ -25,7 +25,7 @@ def test_explore_says_how_sure_it_is_and_never_of_other_sliders(page, app, model
     page.mouse.move(track["x"] + 0.2 * track["width"], track["y"] + 10)
     expect(notes.first).to_be_empty()
     page.mouse.up()
-    expect(headline).to_contain_text("Email leads")
+    expect(headline).to_contain_text("SMS wins if Reach rises above 28%")
     expect(notes.first).to_have_text("SMS wins above 28%")
 
     page.get_by_role("link", name="How sure is this?").click()

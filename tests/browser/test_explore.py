@@ -1,8 +1,9 @@
 import re
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect
 
 from core.reports.graph import graph_html
@@ -21,6 +22,15 @@ def finished(app, log):
 
 def button(page, name):
     return page.get_by_role("button", name=re.compile(rf"^(\w+ )?{name}$"))  # an icon's name comes first
+
+
+def pick_from(page, box, option):
+    """A list closes if the page is still scrolling or unfolding, so it is opened until it stays open."""
+    for _ in range(10):
+        with suppress(BrowserTimeout):
+            box.click()
+            return page.get_by_role("option", name=option).click(timeout=2_000)
+    raise AssertionError(f"{option} was never offered")
 
 
 def survivors(page):

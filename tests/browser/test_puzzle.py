@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from core.problems.puzzle import generate
-from core.problems.puzzle.rules import listed
+from core.problems.puzzle.rules import with_commas
 
 
 def test_a_puzzle_is_generated_corrected_solved_and_opened_in_explore(page, app, model):
@@ -12,7 +12,7 @@ def test_a_puzzle_is_generated_corrected_solved_and_opened_in_explore(page, app,
     page.get_by_role("button", name="Generate").click()
     page.get_by_label("Seed").fill("5")
     page.get_by_role("button", name="Draw a solvable puzzle").click()
-    expect(numbers).to_have_value(listed(generate(5)[0].numbers))
+    expect(numbers).to_have_value(with_commas(generate(5)[0].numbers))
     page.keyboard.press("Escape")
 
     numbers.fill("3 3 8 eight")

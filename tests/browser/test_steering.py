@@ -10,6 +10,7 @@ from tests.browser.test_explore import (
     details,
     eventually,
     finished,
+    pick_from,
     scores_held_back,
     survivors,
     wait_until_finished,
@@ -49,8 +50,7 @@ def fill(page, **fields):
 
 
 def pick(page, option):
-    dialog(page).get_by_role("combobox").first.click()
-    page.get_by_role("option", name=option).click()
+    pick_from(page, dialog(page).get_by_role("combobox").first, option)
 
 
 def submit(page, label):

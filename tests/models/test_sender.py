@@ -195,9 +195,12 @@ def test_a_rejection_that_a_gateway_passes_on_is_learned():
         assert ask(server) == GOOD
 
 
-@pytest.mark.parametrize(("port", "shown"), [(11434, True), (1234, True), (8000, True), (9, False)])
-def test_the_schema_ends_the_prompt_where_the_service_hides_it_from_the_model(port, shown):
-    sender = Sender(Service(f"http://localhost:{port}/v1", "any"), None, 1, QUICK)
+@pytest.mark.parametrize(
+    ("host", "shown"),
+    [("localhost:11434", True), ("localhost:8080", True), ("gpu:8000", True), ("gpu:9", False)],
+)
+def test_the_schema_ends_the_prompt_where_the_service_hides_it_from_the_model(host, shown):
+    sender = Sender(Service(f"http://{host}/v1", "any"), None, 1, QUICK)
     body = sender.dialect.body(Question(PROMPT, Verdict))
     system, user = (message["content"] for message in body["messages"])
     assert (system, "about 12 words" in user) == (PROMPT.system, shown)

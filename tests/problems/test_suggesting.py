@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 
 from core.models.services import Service
@@ -15,7 +17,9 @@ def test_repeats_are_dropped_and_too_few_are_asked_for_again():
     progress = []
     with ScriptedServer(script) as server:
         service = Service(server.url, "scripted")
-        criteria = suggest_criteria("Pick a tool.", service, lambda message, share: progress.append(message))
+        criteria = asyncio.run(
+            suggest_criteria("Pick a tool.", service, lambda message, share: progress.append(message))
+        )
     assert [criterion.name for criterion in criteria] == ["Cost", "Reach", "Effort", "Risk"]
     assert criteria[0].meaning == "Cost is good"
     assert "Pick a tool." in server.requests[0].text
@@ -24,5 +28,5 @@ def test_repeats_are_dropped_and_too_few_are_asked_for_again():
 
 def test_an_empty_problem_costs_no_call():
     with ScriptedServer() as server, pytest.raises(InputError, match="Describe the problem first"):
-        suggest_criteria(" ", Service(server.url, "scripted"))
+        asyncio.run(suggest_criteria(" ", Service(server.url, "scripted"), print))
     assert not server.requests

@@ -3,9 +3,11 @@ import threading
 
 import pytest
 
+from core.models.services import Service
 from core.search import runs, steering
 from core.search.budget import Budget, BudgetSpent
 from core.search.estimate import expected_calls
+from core.search.runner import run
 from core.store.exploration import AlreadyRunning
 from core.store.library import library
 from core.tree import events as e
@@ -190,3 +192,10 @@ def test_a_request_waits_for_tokens_that_those_in_flight_may_give_back():
             await budget.reserve(80)
 
     asyncio.run(two_requests())
+
+
+def test_a_service_with_one_unnamed_model_is_recorded_under_that_name(model):
+    exploration = explore(depth=1)
+    assert asyncio.run(run(exploration, Service(model.url, ""))).outcome == "finished"
+    assert exploration.tree.last_run.model.startswith("scripted at 127.0.0.1")
+    assert len(model.listings) == 1

@@ -8,6 +8,7 @@ from typing import Any
 
 from ...tree.brief import MAX_CRITERIA, Brief, Criterion, Scale
 from ...tree.errors import InputError
+from ...tree.words import counted
 from .cells import decimal_mark, folded, is_missing, is_value
 from .choices import Axis, Choices, Decimal
 from .grid import Grid, grids
@@ -50,8 +51,8 @@ class Reading:
         brief, (low, high) = self.brief, self.brief.scale
         if self.sheet:
             yield f"Sheet: {self.sheet}."
-        options = _counted(len(brief.options), "option", "options")
-        yield f"{options} in {self.options_in}, on {_counted(len(brief.criteria), 'criterion', 'criteria')}."
+        options = counted(len(brief.options), "option")
+        yield f"{options} in {self.options_in}, on {counted(len(brief.criteria), 'criterion', 'criteria')}."
         yield f"Weights {self.weights_source}: {', '.join(f'{c.name} {c.weight:g}' for c in brief.criteria)}."
         yield f"Scores run from {low:g} to {high:g}, and higher is better."
         if self.baseline:
@@ -59,7 +60,7 @@ class Reading:
         for criterion in brief.criteria:
             yield from _about(criterion, brief.scale)
         if self.empty_cells:
-            yield f"{_counted(self.empty_cells, 'cell is', 'cells are')} empty: missing, not zero."
+            yield f"{counted(self.empty_cells, 'cell is', 'cells are')} empty: missing, not zero."
         if self.left_out:
             yield f"Left out: {', '.join(self.left_out)}."
 
@@ -199,7 +200,3 @@ def _about(criterion: Criterion, scale: Scale) -> Iterator[str]:
         yield f"{criterion.name} has a minimum score of {criterion.minimum:g}."
     if criterion.limit is not None:
         yield f"{criterion.name} has a limit of {criterion.amount(criterion.limit)}."
-
-
-def _counted(count: int, one: str, many: str) -> str:
-    return f"{count:,} {one if count == 1 else many}"

@@ -9,6 +9,7 @@ from ...models.calls import CallFailed
 from ...tree.events import Proposed, Role
 from ...tree.ranking import weakest_criterion
 from ...tree.tree import Branch, Tree
+from ...tree.words import folded
 from ..evidence import passages_about, quoted
 from ..kind import Expansion, Worker
 from ..shapes import exactly, shape, words
@@ -74,7 +75,7 @@ async def _name_several(expansion: Expansion, worker: Worker, small_model: bool,
 
     def add(name: str, **text: str) -> None:
         name = _as_name(name)
-        is_new = name.casefold() not in (other.casefold() for other in taken + added)
+        is_new = folded(name) not in map(folded, taken + added)
         if name and is_new and len(added) < expansion.count:
             added.append(name)
             worker.emit(expansion.proposal(name, _role(expansion), data={NAMED_BY: expansion.key}, **text))

@@ -1,6 +1,5 @@
 """Suggests criteria from the problem alone, so that no option can have shaped them."""
 
-import asyncio
 import json
 from typing import Any
 
@@ -35,18 +34,13 @@ _EXAMPLE_CRITERIA = {
 }
 
 
-def suggest_criteria(
-    problem: str, service: Service, on_progress: Progress = lambda message, share: None
-) -> list[Criterion]:
-    """Blocks. `on_progress` follows the model's download and then its answer, from any thread."""
+async def suggest_criteria(problem: str, service: Service, on_progress: Progress) -> list[Criterion]:
+    """`on_progress` follows the model's download and then its answer, from any thread."""
     if not problem.strip():
         raise InputError("Describe the problem first: the criteria are suggested from it.")
     if len(problem) > MAX_TEXT_LENGTH:
         raise InputError(f"problem: must be at most {MAX_TEXT_LENGTH:,} characters long.")
-    return asyncio.run(_suggest(problem.strip(), service, on_progress))
 
-
-async def _suggest(problem: str, service: Service, on_progress: Progress) -> list[Criterion]:
     def from_reply(partial: dict[str, Any]) -> None:
         names = [entry["name"] for entry in partial.get("criteria", []) if "name" in entry]
         on_progress(f"Suggesting criteria… {', '.join(names)}", len(names) / (ASKED + 1))
@@ -59,7 +53,7 @@ async def _suggest(problem: str, service: Service, on_progress: Progress) -> lis
         on_progress("Reading the problem", None)
         entry = shape("Suggestion", name=words(2, "a short name"), meaning=sentence(10, model.small))
         reply = await model.ask(
-            _prompt(problem, model.small),
+            _prompt(problem.strip(), model.small),
             shape("Criteria", criteria=exactly(ASKED, entry)),
             Unmetered(),
             check=enough,

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from .arithmetic import OPERATIONS, Term, combined
-from .rules import Puzzle, listed
+from .rules import Puzzle, with_commas
 
 MAX_LENGTH = 200
 
@@ -43,7 +43,7 @@ def check(puzzle: Puzzle, text: str) -> Check:
     used, given = Counter(int(t) for t in tokens if t not in OPERATIONS), Counter(puzzle.numbers)
     if used != given:
         wrong = {"leaves out": given - used, "uses an extra": used - given}
-        faults = [f"{what} {listed(sorted(which.elements()))}" for what, which in wrong.items() if which]
+        faults = [f"{what} {with_commas(sorted(which.elements()))}" for what, which in wrong.items() if which]
         return Check(f"It {' and '.join(faults)}.", term.text, term.value)
     gap = term.value - puzzle.target
     miss = f"It makes {term.value}, which is {abs(gap)} too {'high' if gap > 0 else 'low'}."

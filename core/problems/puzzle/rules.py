@@ -26,7 +26,7 @@ class Puzzle:
         _whole("target", str(self.target))
 
     def __str__(self) -> str:
-        return f"Make {self.target} from {listed(self.numbers)}"
+        return f"Make {self.target} from {with_commas(self.numbers)}"
 
 
 def read_puzzle(numbers: str, target: str | int = CLASSIC_TARGET) -> Puzzle:
@@ -41,7 +41,7 @@ def read_target(text: str) -> int:
     return _whole("target", text.strip())
 
 
-def listed(numbers: Sequence[object]) -> str:
+def with_commas(numbers: Sequence[object]) -> str:
     return ", ".join(map(str, numbers))
 
 

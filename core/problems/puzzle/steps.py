@@ -14,7 +14,7 @@ from ..kind import Expansion, Worker
 from .arithmetic import Move, Term, legal_moves, values_of
 from .briefs import EXACT, task_of
 from .marks import Mark, mark_of
-from .rules import Puzzle, listed
+from .rules import Puzzle, with_commas
 from .solver import reach
 
 # With this many numbers left, each move leaves two, and code checks their last move.
@@ -29,7 +29,7 @@ _EXAMPLE = ("Make 24 from 2 3 5 12", '{"best":["5-3","2*12","12/2","3+5"]}')
 def start(expansion: Expansion, puzzle: Puzzle, mark: Mark | None = None) -> Proposed:
     terms = sorted(Term.of(number) for number in puzzle.numbers)
     mark = mark or _mark(terms, puzzle.target, Mark(EXACT / 2, "No move has been made yet."))
-    numbers = listed(puzzle.numbers)
+    numbers = with_commas(puzzle.numbers)
     return _state(expansion, numbers, f"Start with {numbers}.", terms, mark)
 
 
@@ -43,7 +43,7 @@ async def next_steps(expansion: Expansion, worker: Worker, small_model: bool) ->
         return [_step(expansion, move, target, "One of the last moves left here.") for move in moves]
     terse = small_model or is_random(tree.brief)
     labels = [
-        m.written("") if terse else f"{m.written()} leaves {listed(values_of(m.leaves))}" for m in moves
+        m.written("") if terse else f"{m.written()} leaves {with_commas(values_of(m.leaves))}" for m in moves
     ]
     prompt = Prompt(
         _SYSTEM,
@@ -67,7 +67,7 @@ def untried(tree: Tree, branch: Branch) -> list[Move]:
     """Equal states merge: a move is left out if any branch already holds the numbers that it leaves."""
     reached = _reached(tree)
     moves = legal_moves(terms_of(branch), task_of(tree.brief).target)
-    return [move for move in moves if listed(values_of(move.leaves)) not in reached]
+    return [move for move in moves if with_commas(values_of(move.leaves)) not in reached]
 
 
 def is_open(branch: Branch) -> bool:
@@ -107,7 +107,7 @@ def _reached(tree: Tree) -> frozenset[str]:
 
 
 def _step(expansion: Expansion, move: Move, target: int, why: str, place: int = 0, **more: bool) -> Proposed:
-    made, left = f"{move.written()} = {move.result}", listed(values_of(move.leaves))
+    made, left = f"{move.written()} = {move.result}", with_commas(values_of(move.leaves))
     mark = _mark(move.leaves, target, Mark(FIRST_PICK_SCORE * 0.9**place, why, checked=False))
     if len(move.leaves) == 1:
         return _state(expansion, f"{move.leaves[0].text} = {target}", f"{made}.", move.leaves, mark)
@@ -120,13 +120,17 @@ def _mark(terms: Sequence[Term], target: int, unsettled: Mark) -> Mark:
         return unsettled
     if reach(terms, target):
         return Mark(EXACT, f"Code checked that this makes {target}.")
-    return Mark(0, f"Code tried every move: {listed(values_of(terms))} cannot make {target}.", dead_end=True)
+    return Mark(
+        0, f"Code tried every move: {with_commas(values_of(terms))} cannot make {target}.", dead_end=True
+    )
 
 
 def _state(
     expansion: Expansion, name: str, description: str, terms: Sequence[Term], mark: Mark, **more: bool
 ) -> Proposed:
-    data = mark.data(left=listed(values_of(terms)), terms=[[str(t.value), t.text] for t in terms], **more)
+    data = mark.data(
+        left=with_commas(values_of(terms)), terms=[[str(t.value), t.text] for t in terms], **more
+    )
     if len(terms) == 1 and not mark.dead_end:
         data["expression"] = terms[0].text
     role: Any = "answer" if "expression" in data else "step"

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from .week import Person, Rota, Week, counted
+from ...tree.words import counted
+from .week import PERSON, Person, Rota, Week
 
 Rule = Literal["nights", "people", "per_night", "min_seniors", "off", "max_nights", "rest_nights"]
 
@@ -37,7 +38,7 @@ def _broken_on(week: Week, rota: Rota, place: int) -> Iterator[tuple[Rule, str]]
             yield "people", f"{name} is named twice on {night}."
     crew = [person for person in week.people if person.name in named]
     if len(crew) != week.per_night:
-        yield "per_night", f"{night} needs {counted(week.per_night, 'person')} and has {len(crew)}."
+        yield "per_night", f"{night} needs {counted(week.per_night, *PERSON)} and has {len(crew)}."
     if (seniors := sum(person.senior for person in crew)) < week.min_seniors:
         yield "min_seniors", f"{night} needs {counted(week.min_seniors, 'senior')} and has {seniors}."
     for person in crew:

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from ...tree.words import counted, listed_in_full
 from .check import violations
 from .solver import Demand, Undecided, demands_of, solve
-from .week import MAX_PEOPLE, Person, Week, counted, joined, nights_in_words
+from .week import MAX_PEOPLE, PERSON, SENIOR, Person, Week, nights_in_words
 
 SECONDS_A_TRIAL = 2.0
 PEOPLE_TO_TRY = 8
@@ -45,10 +46,10 @@ def conflict_in_words(week: Week, conflict: Sequence[Demand]) -> list[str]:
     seniors = [person.name for person in week.people if person.senior]
     lines = []
     if staffed := nights("per_night"):
-        need = counted(week.per_night, "person")
+        need = counted(week.per_night, *PERSON)
         lines.append(f"Each night needs exactly {need} ({staffed}); the team has {len(week.people)}.")
     if led := nights("min_seniors"):
-        have = f"only {joined(seniors)}" if seniors else "none"
+        have = f"only {listed_in_full(seniors)}" if seniors else "none"
         lines.append(f"Each night needs {counted(week.min_seniors, 'senior')} ({led}); the team has {have}.")
     if Demand("max_nights") in conflict:
         lines.append(f"Nobody works more than {counted(week.most_shifts, 'night')}.")
@@ -100,9 +101,11 @@ def _ever_looser(week: Week) -> Iterator[list[Relaxation]]:
         yield [Relaxation(f"{words} from {now} to {to}.", week.changed(**{key: to})) for to in values]
     taken = {person.name.casefold() for person in week.people}
     names = [name for n in range(1, 2 * MAX_PEOPLE) if (name := f"New {n}").casefold() not in taken]
-    new, who = [Person(name=name, senior=True) for name in names], "senior" if week.min_seniors else "person"
+    new, who = [Person(name=name, senior=True) for name in names], SENIOR if week.min_seniors else PERSON
     yield [
-        Relaxation(f"Add {counted(n, who)} with no night off.", week.changed(people=(*week.people, *new[:n])))
+        Relaxation(
+            f"Add {counted(n, *who)} with no night off.", week.changed(people=(*week.people, *new[:n]))
+        )
         for n in range(1, MAX_PEOPLE - len(week.people) + 1)
     ]
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple, Self
 
-from .week import Crew, Crews, Week, counted, nights_in_words
+from ...tree.words import counted
+from .week import PERSON, SENIOR, Crew, Crews, Week, nights_in_words
 
 
 class Scope(NamedTuple):
@@ -64,7 +65,7 @@ class Position:
         """Why the later nights cannot be covered; empty if counting finds no reason. It never errs, but
         may see a dead end only some nights on."""
         week, seniors = self.week, [scope for scope in self.scopes if scope.senior]
-        pools = [(seniors, week.min_seniors, "senior"), (list(self.scopes), week.per_night, "person")]
+        pools = [(seniors, week.min_seniors, SENIOR), (list(self.scopes), week.per_night, PERSON)]
         for suspects in (self._runs_of_nights, self._crowded_nights):
             for pool, need, who in pools:
                 for places in suspects(pool, need) if need else ():
@@ -104,8 +105,8 @@ class Position:
                 yield sorted(seen)
                 return
 
-    def _shortfall(self, places: Sequence[int], need: int, supply: int, who: str) -> str:
-        nights, wanted = nights_in_words(self.week, places), counted(need, who)
+    def _shortfall(self, places: Sequence[int], need: int, supply: int, who: tuple[str, str]) -> str:
+        nights, wanted = nights_in_words(self.week, places), counted(need, *who)
         why = "nights off, rest and the limit on nights"
         if len(places) == 1:
             return f"{nights} needs {wanted}, but {why} leave {supply}."

@@ -1,9 +1,10 @@
 """What the model is asked. Code has applied the rules already, so a choice needs only the rota so far."""
 
 from ...models.calls import Prompt
+from ...tree.words import counted, listed_in_full
 from ..shapes import shape
 from .position import Position
-from .week import Crew, Week, counted, joined
+from .week import PERSON, Crew, Week
 
 SYSTEM = "You plan fair on-call rotas."
 VERDICT = shape("Verdict", valid=bool)
@@ -29,14 +30,16 @@ def judging(position: Position, crew: Crew) -> Prompt:
 
 def rules_in_words(week: Week) -> list[str]:
     seniors = [person.name for person in week.people if person.senior]
-    lines = [f"Each night needs exactly {counted(week.per_night, 'person')}."]
+    lines = [f"Each night needs exactly {counted(week.per_night, *PERSON)}."]
     if week.min_seniors:
         lines.append(f"At least {week.min_seniors} must be senior: {', '.join(seniors) or 'nobody is'}.")
     if week.max_nights is not None:
         lines.append(f"Nobody works more than {counted(week.max_nights, 'night')}.")
     if week.rest_nights:
         lines.append(f"Everybody has {counted(week.rest_nights, 'free night')} between two shifts.")
-    return lines + [f"{person.name} is off on {joined(person.off)}." for person in week.people if person.off]
+    return lines + [
+        f"{person.name} is off on {listed_in_full(person.off)}." for person in week.people if person.off
+    ]
 
 
 def _so_far(position: Position) -> list[str]:

@@ -7,8 +7,9 @@ from ...tree.brief import Brief
 from ...tree.errors import InputError
 from ...tree.fields import Form, Whole
 from ...tree.tree import Branch, Tree
+from ...tree.words import counted
 from ..choosing import Chooser
-from .week import Crews, Week, counted, nights_in_words
+from .week import PERSON, Crews, Week, nights_in_words
 
 KIND = "rota"
 CREWS_SHOWN = 2  # valid ones for each night; more follow only if these fail
@@ -29,7 +30,7 @@ class Task(Form):
 def rota_brief(week: Week, *, max_calls: int | None = None, **switches: Any) -> Brief:
     """The switches are the fields of Task. With `max_calls` 0 there is no search, only the solver."""
     task, nights = Task.parse({"week": week, **switches}), len(week.nights)
-    team = counted(len(week.people), "person")
+    team = counted(len(week.people), *PERSON)
     return Brief.parse(
         {
             "kind": KIND,

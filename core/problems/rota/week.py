@@ -1,16 +1,18 @@
 """A week to staff: its nights, its team and its rules. Any run of nights counts as a week."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, StringConstraints, field_validator, model_validator
 
 from ...tree.fields import Form, Whole, require_distinct
+from ...tree.words import listed_in_full
 
 MAX_NIGHTS = 31
 MAX_PEOPLE = 50
+PERSON, SENIOR = ("person", "people"), ("senior", "seniors")
 MAX_PER_NIGHT = 10
 MAX_WISHES = 20
 
@@ -83,16 +85,7 @@ class Week(Form):
         return self
 
 
-def counted(count: int, thing: str) -> str:
-    return f"{count} {thing if count == 1 else 'people' if thing == 'person' else thing + 's'}"
-
-
-def joined(names: Iterable[str]) -> str:
-    *others, last = names
-    return f"{', '.join(others)} and {last}" if others else last
-
-
 def nights_in_words(week: Week, places: Sequence[int]) -> str:
     if len(places) > 2 and places[-1] - places[0] == len(places) - 1:
         return f"{week.nights[places[0]]} to {week.nights[places[-1]]}"
-    return joined(week.nights[place] for place in places)
+    return listed_in_full(week.nights[place] for place in places)
