@@ -127,7 +127,7 @@ class Analysis:
 
     def _rival_name(self, rival: Branch) -> str:
         is_pruned = self.ranking.standings[rival.id].state == "pruned"
-        return f"{rival.name} (pruned for now)" if is_pruned else rival.name
+        return f"{rival.name} (pruned)" if is_pruned else rival.name
 
     def _with_advice(self, lead: str) -> str:
         check = "".join(f"Check {c.criterion.name} for {c.branch.name} first." for c in self.checks[:1])

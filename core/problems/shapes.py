@@ -15,6 +15,7 @@ def _tidy(text: str) -> str:
 # A full stop inside a number or a name (0.20, Node.js) does not end the sentence.
 _SENTENCE = r'([^".?\\\n]|[0-9][.][0-9]|[.](js|io|NET)){3,240}[.?]'
 _NO_NUMBERING = r'[^".?\\\n0-9]'
+_AMOUNT = r'^About [^" \\\n]{1,20}( [a-z]{1,12}){0,4}[.]$'
 
 Words = Annotated[str, AfterValidator(_tidy)]
 
@@ -43,6 +44,14 @@ def sentence(about: int, strict: bool, lead: str = "") -> Any:
     return Annotated[
         str, Field(description=f"about {about} words", pattern=f"^{lead or _NO_NUMBERING}{_SENTENCE}$")
     ]
+
+
+@cache
+def amount(strict: bool) -> Any:
+    """One figure and its unit. Given more room, a small model adds sums that are wrong."""
+    if not strict:
+        return words(6)
+    return Annotated[str, Field(description="about 6 words", pattern=_AMOUNT)]
 
 
 @cache

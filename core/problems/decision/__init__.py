@@ -28,7 +28,7 @@ class Decision(JudgedByModel):
         )
 
     def conclusion(self, ranking: Ranking) -> Job | None:
-        return recommending_job(ranking)
+        return recommending_job(ranking, self.small_model)
 
     def expected_calls(self, brief: Brief) -> int:
         small = self.small_model

@@ -12,7 +12,7 @@ from ..evidence import Passage, passages_on, quoted, sentences, source_of
 from ..guesses import numbers_in
 from ..kind import Worker
 from ..shapes import QUOTE, sentence, shape, words
-from .context import checked, in_full, meaning, prompt, summary
+from .context import EXAMPLE_OPTION, Example, checked, in_full, meaning, prompt, summary
 
 VERDICTS = ("very badly", "badly", "only moderately well", "well", "very well")
 NO_QUOTE = "none"
@@ -78,12 +78,38 @@ async def explain(cell: Cell, worker: Worker) -> None:
     score, (low, high) = cell.branch.scores[cell.criterion.name], cell.tree.brief.scale
     verdict = VERDICTS[round((score.value - low) / (high - low) * (len(VERDICTS) - 1))]
     claim = f"It does {verdict} on {cell.criterion.name}"
+    lead = " ".join(re.findall(r"\w+", f"{claim} because")) + " "
     if score.quantity is not None:
         claim = f"Its {cell.criterion.name} is about {cell.criterion.amount(score.quantity)}"
-    lead = " ".join(re.findall(r"\w+", f"It does {verdict} on {cell.criterion.name} because")) + " "
-    task = (
-        f"{cell.subject(short=cell.small_model)}Criterion: {meaning(cell.criterion)}\n"
-        f"{claim}. Give the reason, and a short doubt to check."
-    )
-    reply = await worker.ask(prompt(cell.tree, task, 260), shape("Reason", **cell.reason_fields(lead)))
+    task = _asking_why(cell.subject(short=cell.small_model), cell.criterion, claim)
+    asked = prompt(cell.tree, task, 260, examples=_EXPLAINED if cell.small_model else ())
+    reply = await worker.ask(asked, shape("Reason", **cell.reason_fields(lead)))
     worker.emit(cell.explained(reply, score.quantity, lead))
+
+
+def _asking_why(subject: str, criterion: Criterion, claim: str) -> str:
+    ask = f"Say why. Then ask one question that would test its {criterion.name}."
+    return f"{subject}Criterion: {meaning(criterion)}\n{claim}. {ask}"
+
+
+# Without these, a small model repeats the option or the criterion, even to explain a low score.
+_EXPLAINED: list[Example] = [
+    (
+        _asking_why(f"Option: {EXAMPLE_OPTION}\n", criterion, claim),
+        {"reason": f"{claim} because {reason}", "doubt": doubt},
+    )
+    for criterion, claim, reason, doubt in (
+        (
+            Criterion(name="Clear gutters", meaning="Rain drains away"),
+            "It does very well on Clear gutters",
+            "no nest can be built where no bird can land.",
+            "Do gutters stay clear of leaves as well?",
+        ),
+        (
+            Criterion(name="Upkeep", meaning="It needs little work"),
+            "It does badly on Upkeep",
+            "storms tear nylon, and each repair means a climb.",
+            "What upkeep does a net need each winter?",
+        ),
+    )
+]

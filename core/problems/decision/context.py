@@ -14,8 +14,9 @@ SYSTEM = "You are a practical expert who helps people choose between options."
 TO_VERIFY, ESTIMATE = "Verify first", "Estimate"
 
 # A small model keeps to the length and the subject only when it is shown how, on some other problem.
-Example = tuple[str, dict[str, str]]
-EXAMPLE_PROBLEM = "Pigeons nest on our warehouse roof and block the gutters."
+Example = tuple[str, dict[str, object]]
+EXAMPLE_PROBLEM = "Pigeons nest on a church roof and block the gutters."
+EXAMPLE_OPTION = "Roof netting: It covers the roof with a nylon net."
 
 
 def prompt(

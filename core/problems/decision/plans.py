@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..shapes import exactly, sentence, shape, words
+from ..shapes import amount, exactly, sentence, shape, words
 from .context import ESTIMATE, TO_VERIFY
 
 
@@ -16,6 +16,7 @@ class Section:
     field: str
     kind: Callable[[bool], Any]  # the field's type, given whether the model is small
     lines: Callable[[Any], list[str]]
+    example: object  # the field for the example option, to show a small model
 
 
 PARTS = Section(
@@ -24,6 +25,11 @@ PARTS = Section(
     "parts",
     lambda small: exactly(3, shape("Part", name=words(3), purpose=sentence(11, small))),
     lambda parts: [f"{part.name}: {_as_sentence(part.purpose)}" for part in parts],
+    [
+        {"name": "Nylon net", "purpose": "Keeps birds from landing."},
+        {"name": "Edge cable", "purpose": "Holds the net tight in wind."},
+        {"name": "Zipped hatch", "purpose": "Lets a cleaner reach the gutters."},
+    ],
 )
 STEPS = Section(
     "Steps",
@@ -31,6 +37,12 @@ STEPS = Section(
     "steps",
     lambda small: exactly(4, sentence(14, small)),
     lambda steps: [_as_sentence(step) for step in steps],
+    [
+        "Measure the roof and get two quotes.",
+        "Clear out the old nests and droppings.",
+        "Bolt the cable to the parapet and clip the net on.",
+        "Look for gaps after the first storm.",
+    ],
 )
 RISKS = Section(
     "Risks",
@@ -38,6 +50,10 @@ RISKS = Section(
     "risks",
     lambda small: exactly(2, shape("Risk", risk=sentence(14, small), remedy=sentence(14, small))),
     lambda risks: [f"{_as_sentence(r.risk)} Remedy: {_as_sentence(r.remedy)}" for r in risks],
+    [
+        {"risk": "A storm tears the net.", "remedy": "Keep spare mesh on site for patches."},
+        {"risk": "Birds slip in at the edges.", "remedy": "Seal the edges with wire."},
+    ],
 )
 QUESTIONS = Section(
     TO_VERIFY,
@@ -45,13 +61,15 @@ QUESTIONS = Section(
     "questions",
     lambda small: exactly(2, sentence(16, small)),
     lambda questions: [_as_sentence(question) for question in questions],
+    ["Can the parapet carry a tight cable?", "Is drilling into the stone allowed?"],
 )
 GUESSES = Section(
     ESTIMATE,
     "Estimate its cost, and the time to put it in place.",
     "estimate",
-    lambda small: shape("Estimate", cost=sentence(6, small, "About "), time=sentence(6, small, "About ")),
-    lambda estimate: [f"Cost: {estimate.cost}", f"Time: {estimate.time}"],
+    lambda small: shape("Estimate", cost=amount(small), time_to_set_up=amount(small)),
+    lambda estimate: [f"Cost: {estimate.cost}", f"Time: {estimate.time_to_set_up}"],
+    {"cost": "About $2,000 once.", "time_to_set_up": "About 3 days."},
 )
 OUTLINE = (PARTS, STEPS, RISKS, QUESTIONS, GUESSES)
 

@@ -6,34 +6,51 @@ from ...tree.events import Recommended
 from ...tree.ranking import Ranking
 from ...tree.tree import Branch
 from ..kind import Job, Stage, Worker
-from ..shapes import shape, words
-from .context import checked, prompt, summary
+from ..shapes import sentence, shape, words
+from .context import EXAMPLE_OPTION, Example, checked, prompt, summary
 
 
-def recommending_job(ranking: Ranking) -> Job | None:
+def recommending_job(ranking: Ranking, small_model: bool) -> Job | None:
     if not ranking.leader:
         return None
     leader, written = ranking.leader.branch, ranking.tree.recommendation
     if written and (written.leader, written.basis) == (leader.id, leader.revision):
         return None
-    work = partial(_recommend, ranking, leader)
+    work = partial(_recommend, ranking, leader, small_model)
     return Job(f"recommend {leader.id}", Stage.CONCLUDE, "Writing the recommendation", None, work)
 
 
-async def _recommend(ranking: Ranking, leader: Branch, worker: Worker) -> None:
+async def _recommend(ranking: Ranking, leader: Branch, small_model: bool, worker: Worker) -> None:
     tree = ranking.tree
     weighted = [name for name in leader.scores if ranking.settings.weights[name]]
     ordered = sorted(weighted, key=lambda name: -leader.scores[name].value)
     strengths = f"It is strongest on {ordered[0]}"
     if leader.scores[ordered[-1]].value < leader.scores[ordered[0]].value:
         strengths += f" and weakest on {ordered[-1]}"
-    task = (
-        f"We are choosing this option: {summary(leader)}\n{strengths}.\n"
-        'Reply as JSON: "why" (two sentences on why it suits the problem and what it gives up), '
-        '"assumption" (one sentence on what must be true for it to work).'
-    )
+    examples = _RECOMMENDED if small_model else ()
     reply = await worker.ask(
-        prompt(tree, task, 220), shape("Recommendation", why=words(35), assumption=words(16))
+        prompt(tree, _task(summary(leader), strengths), 220, examples=examples),
+        shape("Recommendation", why=words(35), assumption=sentence(16, small_model)),
     )
     why, assumption = checked(tree, reply.why), checked(tree, reply.assumption)
     worker.emit(Recommended(leader=leader.id, basis=leader.revision, why=why, assumption=assumption))
+
+
+def _task(option: str, strengths: str) -> str:
+    return (
+        f"We are choosing this option: {option}\n{strengths}.\n"
+        'Reply as JSON: "why" (two sentences on why it suits the problem and what it gives up), '
+        '"assumption" (one sentence on what must be true for it to work).'
+    )
+
+
+_RECOMMENDED: list[Example] = [
+    (
+        _task(EXAMPLE_OPTION, "It is strongest on Clear gutters and weakest on Upkeep"),
+        {
+            "why": "A net stops the birds from landing at all, so the gutters stay clear. "
+            "The drawback is upkeep, because storms tear it.",
+            "assumption": "The roof has fixing points strong enough to hold a net.",
+        },
+    )
+]

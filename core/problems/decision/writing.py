@@ -8,11 +8,11 @@ from ...tree.tree import Branch, Tree
 from ..evidence import passages_on, quoted
 from ..kind import Job, Stage, Worker
 from ..shapes import sentence, shape
-from .context import checked, prompt, summary
+from .context import EXAMPLE_OPTION, Example, checked, prompt, summary
 from .plans import OUTLINE, Section, written_together
 
-_DESCRIBE = "Say how it would solve the problem, and what it assumes."
-_DESCRIBED = [
+_DESCRIBE = "Say how it works. Separately, say what must be true for it to succeed."
+_DESCRIBED: list[Example] = [
     (
         f"Option: Roof netting\n{_DESCRIBE}",
         {
@@ -75,9 +75,16 @@ async def _write_sections(
 ) -> None:
     tree = worker.tree
     passages = passages_on(tree, branch, None, small_model)
-    task = f"{quoted(passages)}{_subject(tree, branch)}\n{' '.join(section.task for section in sections)}"
+    wanted = " ".join(section.task for section in sections)
+    task = f"{quoted(passages)}{_subject(tree, branch)}\n{wanted}"
+    example = (
+        f"Option: {EXAMPLE_OPTION}\n{wanted}",
+        {section.field: section.example for section in sections},
+    )
     schema = shape("Section", **{section.field: section.kind(small_model) for section in sections})
-    reply = await worker.ask(prompt(tree, task, 250 * len(sections)), schema)
+    reply = await worker.ask(
+        prompt(tree, task, 250 * len(sections), examples=[example] * small_model), schema
+    )
     written = {
         section.title: tuple(dict.fromkeys(checked(tree, line, passages) for line in lines))
         for section in sections
