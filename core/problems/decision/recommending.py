@@ -9,6 +9,8 @@ from ..kind import Job, Stage, Worker
 from ..shapes import sentence, shape, words
 from .context import EXAMPLE_OPTION, Example, checked, prompt, summary
 
+GOOD_ENOUGH = 0.7  # of the way up the scale
+
 
 def recommending_job(ranking: Ranking, small_model: bool) -> Job | None:
     if not ranking.leader:
@@ -24,13 +26,17 @@ async def _recommend(ranking: Ranking, leader: Branch, small_model: bool, worker
     tree = ranking.tree
     weighted = [name for name in leader.scores if ranking.settings.weights[name]]
     ordered = sorted(weighted, key=lambda name: -leader.scores[name].value)
-    strengths = f"It is strongest on {ordered[0]}"
-    if leader.scores[ordered[-1]].value < leader.scores[ordered[0]].value:
-        strengths += f" and weakest on {ordered[-1]}"
+    (low, high), lowest = tree.brief.scale, leader.scores[ordered[-1]].value
+    # Told of a weakest criterion, a model calls it a failing, however well it scored.
+    has_weakness = lowest < min(leader.scores[ordered[0]].value, low + GOOD_ENOUGH * (high - low))
+    strengths = f"It is strongest on {ordered[0]}" + (
+        f" and weakest on {ordered[-1]}" if has_weakness else ""
+    )
+    why = words(35) if has_weakness or not small_model else sentence(16, small_model)
     examples = _RECOMMENDED if small_model else ()
     reply = await worker.ask(
         prompt(tree, _task(summary(leader), strengths), 220, examples=examples),
-        shape("Recommendation", why=words(35), assumption=sentence(16, small_model)),
+        shape("Recommendation", why=why, assumption=sentence(16, small_model)),
     )
     why, assumption = checked(tree, reply.why), checked(tree, reply.assumption)
     worker.emit(Recommended(leader=leader.id, basis=leader.revision, why=why, assumption=assumption))
