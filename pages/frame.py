@@ -7,6 +7,7 @@ import streamlit as st
 from core.importers.briefs import EXAMPLES, read_brief
 from core.models.builtin import download_notice
 from core.models.services import Service, current_service
+from core.problems.language import language_warning
 from core.search import runs
 from core.search.estimate import expected_calls
 from core.store.library import library
@@ -33,6 +34,8 @@ def page() -> None:
         _example()
         with st.container(border=True, key="frame_start"):
             service = _model()
+            if service and service.is_builtin and (warning := language_warning(fields["problem"])):
+                st.warning(warning)
             _start(fields, service)
 
 
@@ -64,7 +67,7 @@ def _model() -> Service | None:
         if service.is_builtin:
             st.caption(
                 "It runs on this computer and needs no key, but it is a small model: its ideas and scores "
-                f"are rough, and it works in English. {plain(download_notice(service.model) or '')}"
+                f"are rough. {plain(download_notice(service.model) or '')}"
             )
     label = "Connect a stronger model" if service and service.is_builtin else "Change the model"
     link_to("model", label)

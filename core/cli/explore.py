@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from ..importers.briefs import read_brief
 from ..models.services import current_service
+from ..problems.language import language_warning
 from ..problems.registry import kind_of
 from ..store.exploration import Exploration
 from ..store.library import library
@@ -18,6 +19,8 @@ def explore(arguments: Namespace) -> int:
     brief, service = read_brief(arguments.brief), current_service()
     kind = kind_of(brief, service.is_builtin)
     kind.validate(brief)
+    if service.is_builtin and (warning := language_warning(brief.problem)):
+        complain(warning)
     note(f"This should take about {kind.expected_calls(brief):,} calls.")
     return _finish(library().create(brief), arguments)
 

@@ -12,10 +12,12 @@ def _tidy(text: str) -> str:
     return " ".join(text.split())
 
 
-# A full stop inside a number or a name (0.20, Node.js) does not end the sentence.
-_SENTENCE = r'([^".?\\\n]|[0-9][.][0-9]|[.](js|io|NET)){3,240}[.?]'
+# A full stop inside a number or a name (0.20, Node.js, e.g.) does not end the sentence.
+_SENTENCE = r'([^".?\\\n]|[0-9][.][0-9]|[.](js|py|io|NET)|e[.]g[.]){3,240}[.?]'
 _NO_NUMBERING = r'[^".?\\\n0-9]'
-_AMOUNT = r'^About [^" \\\n]{1,20}( [a-z]{1,12}){0,4}[.]$'
+# One figure and its unit. Given more room, a small model adds sums that are wrong.
+COST = r'[^" \\\n]{1,20}( (lakh|crore|million|euros))?( once| per [a-z]{3,8}( per (month|year))?)?'
+DURATION = r"[0-9]{1,2}(-[0-9]{1,2})? (hour|day|week|month|year)s?"
 
 Words = Annotated[str, AfterValidator(_tidy)]
 
@@ -47,11 +49,8 @@ def sentence(about: int, strict: bool, lead: str = "") -> Any:
 
 
 @cache
-def amount(strict: bool) -> Any:
-    """One figure and its unit. Given more room, a small model adds sums that are wrong."""
-    if not strict:
-        return words(6)
-    return Annotated[str, Field(description="about 6 words", pattern=_AMOUNT)]
+def rough(figure: str, strict: bool) -> Any:
+    return Annotated[str, Field(pattern=f"^About {figure}[.]$")] if strict else words(6)
 
 
 @cache

@@ -199,3 +199,11 @@ def test_a_service_with_one_unnamed_model_is_recorded_under_that_name(model):
     assert asyncio.run(run(exploration, Service(model.url, ""))).outcome == "finished"
     assert exploration.tree.last_run.model.startswith("scripted at 127.0.0.1")
     assert len(model.listings) == 1
+
+
+def test_a_long_name_loses_its_examples(model):
+    names = ["Hosted relational databases, such as Aurora or Cloud SQL", "Tools like ours"]
+    model.script = lambda request: {"approaches": names} if request.schema_name == "Names" else None
+    exploration = explore(breadth=2, depth=1)
+    run_to_end(exploration, model)
+    assert [b.name for b in exploration.tree.children(None)] == ["Hosted relational databases", names[1]]

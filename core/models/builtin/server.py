@@ -14,7 +14,7 @@ from .source import OnProgress, model_file
 
 SLOTS = 2
 # Shared by the slots. Each token takes 200 kB, and the whole process must stay under 4 GB.
-CONTEXT_TOKENS = 4096
+CONTEXT_TOKENS = 3072
 PROMPT_CACHE_MIB = 128
 # Stop and Ctrl-C take effect between batches, and two cores read about 40 tokens a second.
 TOKENS_PER_BATCH = 128

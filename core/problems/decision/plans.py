@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..shapes import amount, exactly, sentence, shape, words
+from ..shapes import COST, DURATION, exactly, rough, sentence, shape, words
 from .context import ESTIMATE, TO_VERIFY
 
 
@@ -67,7 +67,7 @@ GUESSES = Section(
     ESTIMATE,
     "Estimate its cost, and the time to put it in place.",
     "estimate",
-    lambda small: shape("Estimate", cost=amount(small), time_to_set_up=amount(small)),
+    lambda small: shape("Estimate", cost=rough(COST, small), time_to_set_up=rough(DURATION, small)),
     lambda estimate: [f"Cost: {estimate.cost}", f"Time: {estimate.time_to_set_up}"],
     {"cost": "About $2,000 once.", "time_to_set_up": "About 3 days."},
 )

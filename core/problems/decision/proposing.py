@@ -172,6 +172,8 @@ def _unused_name(tree: Tree, name: str, note: str) -> str:
 
 def _as_name(text: str) -> str:
     name = re.sub(r"^\d+[.)]\s+", "", " ".join(text.split())).rstrip(" .")
+    if len(name) > LONGEST_NAME // 2:  # a name is repeated in every verdict, so its examples go
+        name = re.split(r",? (?:like|such as) ", name)[0]
     name = name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1].rsplit(" ", 1)[0] + "…"
     # "iOS app" keeps its case.
     return name[:1].upper() + name[1:] if name.split(" ")[0].islower() else name
