@@ -107,11 +107,15 @@ class Analysis:
             return ""
         if plain_case := self._plain_case(leader.branch):
             return plain_case
-        against = "".join(
-            f", against {self._chance_of(rival)} for {self._rival_name(rival)}"
-            for rival in self.close_rivals[:1]
-        )
-        return self._with_advice(f"Its chance of being best is {self._chance_of(leader.branch)}{against}.")
+        return self._with_advice(f"Its {self.odds(leader.branch, most_rivals=1)}")
+
+    def odds(self, leader: Branch, most_rivals: int) -> str:
+        """The leader's chance beside its rivals', to follow "Its"."""
+        own = {step.id for step in self.ranking.tree.path(leader)}
+        rivals = self.close_rivals or [branch for branch in self.likeliest if branch.id not in own][:1]
+        theirs = [f"{self._chance_of(rival)} for {self._rival_name(rival)}" for rival in rivals[:most_rivals]]
+        against = f", against {listed(theirs)}" if theirs else ""
+        return f"chance of being best is {self._chance_of(leader)}{against}."
 
     def _plain_case(self, leader: Branch) -> str:
         if leader.is_checked:

@@ -3,7 +3,9 @@
 import re
 
 # Common in English prose, and not words of its neighbours.
-_ENGLISH = re.compile(r"\b(the|and|to|for|with|our|that|which|what|how|should|must|from|it|or|my)\b", re.I)
+_ENGLISH = re.compile(
+    r"\b(the|and|to|of|for|with|from|our|my|its?|that|which|what|how|where|should|must|choose)\b", re.I
+)
 ENOUGH_TO_TELL = 60  # characters
 
 

@@ -5,12 +5,11 @@ from datetime import date, datetime
 from functools import cached_property
 
 from ..analysis.rivals import head_to_head
-from ..analysis.summary import Analysis, in_words, weight_flips
+from ..analysis.summary import Analysis, weight_flips
 from ..problems.decision.context import TO_VERIFY
 from ..quality.results import accuracy_of
 from ..tree.ranking import Ranking, Standing, rank
 from ..tree.tree import Branch
-from ..tree.words import listed
 from .provenance import first_weights
 
 MOST_TO_VERIFY = 3
@@ -61,17 +60,12 @@ class Findings:
         analysis, leader = self.analysis, self.ranking.leader
         if not leader or analysis.is_unopposed:
             return analysis.headline
-        chances, own = analysis.chances, {step.id for step in self.ranking.tree.path(leader.branch)}
-        close = analysis.close_rivals
-        rivals = close or [branch for branch in analysis.likeliest if branch.id not in own][:1]
-        theirs = [f"{in_words(chances[rival.id])} for {rival.name}" for rival in rivals[:2]]
-        against = f", against {listed(theirs)}" if theirs else ""
         its = "Its" if self._is_judged else "Taking the scores as exact, its"
-        chance = f"{its} chance of being best is {in_words(chances[leader.branch.id])}{against}."
+        chance = f"{its} {analysis.odds(leader.branch, most_rivals=2)}"
         flip = analysis.nearest_weight_flip
         if flip and not self.most_sensitive:
             flip = "No single weight can change the leader."
-        return " ".join(filter(None, ["Too close to call." if close else "", chance, flip]))
+        return " ".join(filter(None, ["Too close to call." if analysis.close_rivals else "", chance, flip]))
 
     @property
     def most_sensitive(self) -> str | None:

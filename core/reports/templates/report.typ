@@ -67,7 +67,11 @@
       heading(level: 2, plain(part.title))
       block(sticky: true, note(part.explanation))
     }
-    block(below: 1.4em, width: 100%, text(size: 8.5pt, drawings.at(part.drawing)(data.figures)))
+    let figure = text(size: 8.5pt, drawings.at(part.drawing)(data.figures))
+    // Only a tall figure may run over a page's end.
+    context block(
+      below: 1.4em, width: 100%, breakable: measure(figure, width: 17cm).height > 10cm, figure,
+    )
   }
 }
 
