@@ -127,7 +127,6 @@ def test_one_click_opens_an_example(example, monkeypatch, page):
 
 def test_every_saved_example_opens_and_has_its_brief():
     saved = list(examples.EXAMPLES.glob("*.json"))
-    if not saved:
-        pytest.skip("examples/ holds no saved run")
+    assert len(saved) == 4
     assert all(path.with_suffix(".toml").exists() for path in saved)
     assert all(example.models and example.open().tree.branches for example in examples.examples())

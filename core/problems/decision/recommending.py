@@ -7,7 +7,7 @@ from ...tree.ranking import Ranking
 from ...tree.tree import Branch
 from ..kind import Job, Stage, Worker
 from ..shapes import sentence, shape, words
-from .context import EXAMPLE_OPTION, Example, checked, meaning, prompt, summary
+from .context import EXAMPLE_OPTION, Example, checked, prompt, summary
 
 GOOD_ENOUGH = 0.7  # of the way up the scale
 
@@ -26,13 +26,12 @@ async def _recommend(ranking: Ranking, leader: Branch, small_model: bool, worker
     tree = ranking.tree
     weighted = [name for name in leader.scores if ranking.settings.weights[name]]
     ordered = sorted(weighted, key=lambda name: -leader.scores[name].value)
-    strongest, weakest = (
-        meaning(c) for name in (ordered[0], ordered[-1]) for c in tree.criteria if c.name == name
-    )
-    (low, high), lowest = tree.brief.scale, leader.scores[ordered[-1]].value
+    (low, high), best, worst = tree.brief.scale, leader.scores[ordered[0]], leader.scores[ordered[-1]]
     # Told of a weakest criterion, a model calls it a failing, however well it scored.
-    has_weakness = lowest < min(leader.scores[ordered[0]].value, low + GOOD_ENOUGH * (high - low))
-    strengths = f"It is strongest on {strongest}" + (f" and weakest on {weakest}" if has_weakness else "")
+    has_weakness = worst.value < min(best.value, low + GOOD_ENOUGH * (high - low))
+    strengths = f"It is strongest on {ordered[0]}."
+    if has_weakness:
+        strengths += f" It is weakest on {ordered[-1]}. {worst.reason}"
     why = words(35) if has_weakness or not small_model else sentence(16, small_model)
     examples = _RECOMMENDED if small_model else ()
     reply = await worker.ask(
@@ -45,7 +44,7 @@ async def _recommend(ranking: Ranking, leader: Branch, small_model: bool, worker
 
 def _task(option: str, strengths: str) -> str:
     return (
-        f"We are choosing this option: {option}\n{strengths}.\n"
+        f"We are choosing this option: {option}\n{strengths}\n"
         'Reply as JSON: "why" (two sentences on why it suits the problem and what it gives up), '
         '"assumption" (one sentence on what must be true for it to work).'
     )
@@ -55,7 +54,7 @@ _RECOMMENDED: list[Example] = [
     (
         _task(
             EXAMPLE_OPTION,
-            "It is strongest on Clear gutters (Rain drains away) and weakest on Upkeep (Little work)",
+            "It is strongest on Clear gutters. It is weakest on Upkeep. Storms tear nylon.",
         ),
         {
             "why": "A net stops the birds from landing at all, so the gutters stay clear. "
