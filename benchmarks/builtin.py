@@ -25,7 +25,9 @@ async def baseline(brief, endpoint):
     calls, started = PlainCalls(brief, endpoint.base_url, endpoint.model, endpoint.key), time.monotonic()
     for branch in await calls.propose():
         await calls.judge(branch)
-    return time.monotonic() - started
+    seconds = time.monotonic() - started
+    await calls.client.close()
+    return seconds
 
 
 async def branchwise(brief, library):

@@ -60,6 +60,7 @@ class Job:
     label: str
     branch: Branch | None
     work: Callable[[Worker], Awaitable[None]]
+    runs_alone: bool = False
 
 
 @dataclass(frozen=True)

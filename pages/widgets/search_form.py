@@ -43,7 +43,7 @@ _REASONING_SEARCH = {field: setting for field, setting in _SEARCH.items() if fie
 _JUDGING = {
     "thrifty": Setting(
         "Thrifty",
-        "Fewer, longer calls: about a quarter cheaper and twice as slow. The built-in model ignores it.",
+        "Fewer, longer calls: about 30% cheaper, and over twice as slow. The built-in model ignores it.",
     ),
     "judging": Setting(
         "Judging",

@@ -1,5 +1,7 @@
 """Criteria suggested from the problem. They enter the table only when the person accepts them."""
 
+from typing import Any
+
 import streamlit as st
 
 from core.models.background import Background
@@ -34,7 +36,7 @@ def suggestions() -> None:
     if not suggesting:
         return
     if suggesting.running:
-        _waiting(suggesting)
+        wait_for(suggesting)
     elif suggesting.error:
         st.error(plain(suggesting.error))
         forget_suggestions()
@@ -50,10 +52,10 @@ def forget_suggestions() -> None:
 
 
 @st.fragment(run_every=0.5)
-def _waiting(suggesting: Background[list[Criterion]]) -> None:
-    if not suggesting.running:
+def wait_for(work: Background[Any]) -> None:
+    if not work.running:
         st.rerun()
-    st.progress(suggesting.share, plain(suggesting.doing))
+    st.progress(work.share, plain(work.doing))
 
 
 def _offer(criteria: list[Criterion]) -> None:

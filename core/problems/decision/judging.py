@@ -42,8 +42,10 @@ def judging_jobs(tree: Tree, branch: Branch, small_model: bool) -> Iterator[Job]
                 continue
         elif missing:
             for sample in missing:
+                work = partial(judge, cell, sample)
+                # The built-in judge's two models each want every core, and stall when they share them.
                 yield Job(
-                    cell.key(sample), Stage.JUDGE, f"Scoring {about}", branch, partial(judge, cell, sample)
+                    cell.key(sample), Stage.JUDGE, f"Scoring {about}", branch, work, runs_alone=small_model
                 )
             continue
         # It shares the first sample's key, whose call may still be streaming the reason.
