@@ -18,8 +18,8 @@ PARTS = {
 
 def main():
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; default: all but builtin")
-    parts = parser.parse_args().parts or [part for part in PARTS if part != "builtin"]
+    parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; default: all")
+    parts = parser.parse_args().parts or list(PARTS)
     if unknown := set(parts) - set(PARTS):
         parser.error(f"there is no part called {', '.join(unknown)}")
     failed = False
