@@ -1,5 +1,6 @@
 """Building blocks for the schemas of replies. A schema states every count, range and length that it wants."""
 
+import re
 from functools import cache
 from typing import Annotated, Any
 
@@ -9,6 +10,8 @@ from pydantic import AfterValidator, BaseModel, Field, create_model
 def _tidy(text: str) -> str:
     if not any(character.isalnum() for character in text):
         raise ValueError("it is empty")
+    if re.fullmatch(r"(.*, )?about \d+ words\W*", text.strip(), re.IGNORECASE):
+        raise ValueError("it copies the schema's description instead of answering")
     return " ".join(text.split())
 
 

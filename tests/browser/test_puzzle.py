@@ -23,7 +23,7 @@ def test_a_puzzle_is_generated_corrected_solved_and_opened_in_explore(page, app,
     numbers.fill("3 3 8 8")
     solve.click()
     expect(page.get_by_test_id("stAlertContentSuccess")).to_have_text("8 / (3 - (8 / 3)) = 24")
-    page.wait_for_function("window.board?.graph.looks.has('b1')")
+    page.wait_for_function("() => window.board?.graph.looks.has('b1')")
     expect(page.get_by_role("slider")).to_have_count(0)
     assert model.requests
     solved = page.url

@@ -221,3 +221,12 @@ def test_a_job_that_runs_alone_shares_the_model_with_no_other(model, monkeypatch
     exploration = explore(breadth=0, depth=1, options=[{"name": "SMS"}, {"name": "Email"}])
     assert run_to_end(exploration, model).outcome == "finished"
     assert (len(model.requests), model.most_at_once) == (9, 1)
+
+
+def test_a_description_copied_from_the_schema_is_asked_for_again(model):
+    copied = [{"description": "About 16 words.", "assumption": "It works."}]
+    model.script = lambda request: copied.pop() if request.schema_name == "Idea" and copied else None
+    exploration = explore(breadth=1, depth=1)
+    run_to_end(exploration, model)
+    assert "16 words" not in exploration.tree.branches["b1"].description
+    assert any("copies the schema" in request.text for request in model.requests)
