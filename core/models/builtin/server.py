@@ -3,10 +3,13 @@
 import atexit
 import os
 import secrets
+import socket
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from ..calls import ServiceUnusable
 from .entailment import accompany
@@ -46,7 +49,7 @@ def start(source: str, on_progress: OnProgress) -> Endpoint:
     accompany(source, on_progress)
     with _lock:
         if _running is None or _running.file != file:
-            _running = None  # two models at once would double the memory
+            _release()  # two models at once would double the memory
             on_progress(f"Loading {source}", None)
             _running = _serve(file, source)
         return _running.endpoint
@@ -54,9 +57,25 @@ def start(source: str, on_progress: OnProgress) -> Endpoint:
 
 @atexit.register
 def _stop() -> None:
-    global _running
     with _lock:
-        _running = None
+        _release()
+
+
+def _release() -> None:
+    global _running
+    if _running:
+        _hang_up(urlsplit(_running.endpoint.base_url).port)
+    _running = None
+
+
+def _hang_up(port: int | None) -> None:
+    """A server that is stopping waits for ever on a request whose caller is still connected."""
+    import psutil
+
+    for connection in psutil.Process().net_connections("tcp4"):
+        if connection.raddr == ("127.0.0.1", port):
+            with suppress(OSError), socket.fromfd(connection.fd, socket.AF_INET, socket.SOCK_STREAM) as ours:
+                ours.shutdown(socket.SHUT_RDWR)
 
 
 def _serve(file: Path, source: str) -> _Running:
