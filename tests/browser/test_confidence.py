@@ -69,8 +69,10 @@ def test_weighing_settling_and_verifying_update_the_whole_page(page, app, model)
     button(page, "Apply Teachers").click()
     expect(headline).to_contain_text("Check Reach for Email first.")
 
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
     first = page.locator(".st-key-checks").get_by_test_id("stForm").first
     expect(first).to_contain_text("Email's Reach")
+    expect(first.get_by_label("How you know")).to_have_count(1)  # the old field stays until the rerun ends
     first.get_by_label("How you know").fill("A pilot")
     first.get_by_role("spinbutton").fill("9")
     button(first, "Save").click()
