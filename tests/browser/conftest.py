@@ -6,7 +6,9 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from core.search import runs
 from tests.support.app import LAPTOP, browser_program, running_app
+from tests.support.running import settled
 from tests.support.scripted_server import ScriptedServer
 
 expect.set_options(timeout=20_000)
@@ -64,4 +66,13 @@ def page(browser, app, model):
     yield page
     faults += page.get_by_test_id("stException").all_inner_texts()
     context.close()
+    stop_every_run(app.library)
     assert not faults
+
+
+def stop_every_run(library):
+    """Or its calls would count as the next test's."""
+    for exploration in (library.open(listing.id) for listing in library.listings()):
+        if exploration.is_running:
+            runs.stop(exploration)
+            settled(exploration)
