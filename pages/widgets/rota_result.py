@@ -14,12 +14,11 @@ _CELLS = {"on call": "background-color: #0f7a70; color: #fff", "off": "color: #8
 
 def rota_result(week: Week, result: Result) -> None:
     if result.rota:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.success(result.headline, icon=":material/check:")
-            st.download_button(
-                "Download CSV", rota_csv(week, result.rota), "rota.csv", "text/csv", on_click="ignore"
-            )
+        st.success(result.headline, icon=":material/check:")
         _grid(week, result.rota)
+        st.download_button(
+            "Download CSV", rota_csv(week, result.rota), "rota.csv", "text/csv", on_click="ignore"
+        )
         if week.wishes and result.solved_by == "solver":
             st.caption("The solver keeps the rules, but does not read wishes.")
     elif result.conflict:

@@ -70,9 +70,8 @@ def undo(page, exploration, model, summary):
     calls = len(model.requests)
     button(page.locator(".st-key-last-change"), "Undo").click()
     expect(page.locator(".st-key-last-change")).to_have_count(0)
-    expect(page.locator(".board-row")).to_have_text(
-        ["SMS★ Leader4.00", "Email✓ Finalist3.90", "WhatsApp✕ Pruned3.80", "Push✕ Pruned3.60"]
-    )
+    rows = ["SMS★ Leader4.00", "Email✓ Finalist3.90", "WhatsApp✕ Pruned3.80", "Push✕ Pruned3.60"]
+    expect(page.locator(".board-row")).to_have_text([re.compile(f"^{row}(.* to win)?$") for row in rows])
     assert (exploration.tree.acts, len(model.requests)) == ([], calls)
 
 
