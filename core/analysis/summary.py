@@ -60,7 +60,7 @@ class Analysis:
         """Within the margin of the leader, or nearly as likely to be best."""
         if not (leader := self.ranking.leader):
             return []
-        own = {step.id for step in self.ranking.tree.path(leader.branch)}
+        own = self._leaders_path
         bar = max(CLOSE_CHANCE * self.chances[leader.branch.id], 0.05)
         likely = (
             [] if self.any_weights else [id for id, p in self.chances.items() if p >= bar and id not in own]
@@ -80,9 +80,7 @@ class Analysis:
     @property
     def is_unopposed(self) -> bool:
         """Nothing has a total but the leader and the steps that lead to it."""
-        leader = self.ranking.leader
-        own = {step.id for step in self.ranking.tree.path(leader.branch)} if leader else set()
-        return all(id in own or s.total is None for id, s in self.ranking.standings.items())
+        return all(id in self._leaders_path or s.total is None for id, s in self.ranking.standings.items())
 
     @property
     def headline(self) -> str:
@@ -111,11 +109,16 @@ class Analysis:
 
     def odds(self, leader: Branch, most_rivals: int) -> str:
         """The leader's chance beside its rivals', to follow "Its"."""
-        own = {step.id for step in self.ranking.tree.path(leader)}
+        own = self._leaders_path
         rivals = self.close_rivals or [branch for branch in self.likeliest if branch.id not in own][:1]
         theirs = [f"{self._chance_of(rival)} for {self._rival_name(rival)}" for rival in rivals[:most_rivals]]
         against = f", against {listed(theirs)}" if theirs else ""
         return f"chance of being best is {self._chance_of(leader)}{against}."
+
+    @cached_property
+    def _leaders_path(self) -> set[str]:
+        leader = self.ranking.leader
+        return {step.id for step in self.ranking.tree.path(leader.branch)} if leader else set()
 
     def _plain_case(self, leader: Branch) -> str:
         if leader.is_checked:

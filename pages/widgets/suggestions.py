@@ -11,6 +11,7 @@ from core.problems.decision.suggesting import suggest_criteria
 from core.tree.brief import Criterion
 
 from .brief_tables import add_criteria, not_yet_listed
+from .refusals import show_refusal
 from .text import plain
 
 _KEY = "frame_suggesting"
@@ -38,7 +39,7 @@ def suggestions() -> None:
     if suggesting.running:
         wait_for(suggesting)
     elif suggesting.error:
-        st.error(plain(suggesting.error))
+        show_refusal(suggesting.error)
         forget_suggestions()
     elif criteria := not_yet_listed(suggesting.result):
         _offer(criteria)

@@ -82,9 +82,8 @@ async def _write_sections(
         {section.field: section.example for section in sections},
     )
     schema = shape("Section", **{section.field: section.kind(small_model) for section in sections})
-    reply = await worker.ask(
-        prompt(tree, task, 250 * len(sections), examples=[example] * small_model), schema
-    )
+    asked = prompt(tree, task, 250 * len(sections), examples=[example] if small_model else ())
+    reply = await worker.ask(asked, schema)
     written = {
         section.title: tuple(dict.fromkeys(checked(tree, line, passages) for line in lines))
         for section in sections
