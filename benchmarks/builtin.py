@@ -14,9 +14,11 @@ from pathlib import Path
 from benchmarks.baselines import PlainCalls
 from core.importers.briefs import EXAMPLES, read_brief
 from core.models import builtin
+from core.models.builtin import server
 from core.models.services import builtin_service
+from core.problems.kind import Stage
 from core.search.runner import run
-from core.search.runs import stop
+from core.search.runs import jobs_due, stop
 from core.store.library import Library
 from core.tree.ranking import rank
 
@@ -31,15 +33,29 @@ async def baseline(brief, endpoint):
 
 
 async def branchwise(brief, library):
+    """Seconds until every score is showing, and until each has had its second look."""
     exploration, started = library.create(brief.model_copy(update={"depth": 1})), time.monotonic()
     running = asyncio.create_task(run(exploration, builtin_service()))
-    while sum(s.total is not None for s in rank(exploration.tree).standings.values()) < brief.breadth:
-        assert not running.done(), "the run ended before every approach was scored"
-        await asyncio.sleep(0.25)
-    seconds = time.monotonic() - started
+
+    async def until(condition):
+        while not condition(exploration.tree):
+            assert not running.done(), "the run ended before every approach was scored"
+            await asyncio.sleep(0.1)
+        return time.monotonic() - started
+
+    shown = await until(
+        lambda tree: sum(s.total is not None for s in rank(tree).standings.values()) >= brief.breadth
+    )
+    final = await until(lambda tree: all(job.stage >= Stage.EXPLAIN for job in jobs_due(tree)))
     stop(exploration)
     await running
-    return seconds
+    return shown, final
+
+
+def fresh_server():
+    """Loaded, but with no prompt in its cache."""
+    server.stop()
+    return builtin.start(builtin.DEFAULT_MODEL, lambda *_: None)
 
 
 def main(argv=None):
@@ -50,16 +66,18 @@ def main(argv=None):
         type=Path,
         default=[EXAMPLES / "class-reminders.toml", EXAMPLES / "database.toml"],
     )
-    endpoint = builtin.start(builtin.DEFAULT_MODEL, lambda *_: None)
-    print("| Brief | One at a time | Branchwise | Speed |\n| --- | --- | --- | --- |")
+    print("| Brief | One at a time | All on screen | Speed | After the second look |")
+    print("| --- | --- | --- | --- | --- |")
     with tempfile.TemporaryDirectory() as folder:
         for path in parser.parse_args(argv).briefs:
             brief = read_brief(path)
-            theirs, ours = (
-                asyncio.run(baseline(brief, endpoint)),
-                asyncio.run(branchwise(brief, Library(Path(folder)))),
+            theirs = asyncio.run(baseline(brief, fresh_server()))
+            fresh_server()
+            ours, final = asyncio.run(branchwise(brief, Library(Path(folder))))
+            print(
+                f"| {path.stem} | {theirs:.0f} s | {ours:.0f} s | {theirs / ours:.2f}× | {final:.0f} s |",
+                flush=True,
             )
-            print(f"| {path.stem} | {theirs:.0f} s | {ours:.0f} s | {theirs / ours:.2f}× |", flush=True)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     print(f"\nPeak memory: {peak / 1e9:.2f} GB")
 

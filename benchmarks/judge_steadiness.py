@@ -11,7 +11,7 @@ from core.models.calls import Prompt
 from core.models.client import Model
 from core.models.connect import Unmetered, open_model
 from core.models.services import builtin_service
-from core.problems.decision.probability import merit
+from core.problems.decision.probability import Subject, look
 from core.problems.kind import Worker
 from core.quality.benchmark import judge
 from core.quality.labelled import LabelledDecision, labelled_decisions
@@ -51,8 +51,9 @@ class Asker:
             (d, option) for d in labelled_decisions("tune") for option in d.options if option.name == name
         )
         asked = next(labels.criterion for labels in decision.labels if labels.criterion.name == criterion)
-        text = f"{option.name}: {option.description}"
-        return 1 + POINTS * await merit(cast(Worker, self), decision.problem, text, asked, sample, evidence)
+        subject = Subject(decision.problem, name, f"{name}: {option.description}", evidence)
+        looks = [await look(cast(Worker, self), subject, asked, sample, closely=way) for way in (False, True)]
+        return 1 + POINTS * fmean(looks)
 
 
 async def evidence(model: Model) -> None:

@@ -7,6 +7,7 @@ import streamlit as st
 from core.importers.briefs import EXAMPLES, read_brief
 from core.models.builtin import download_notice
 from core.models.services import Service, current_service
+from core.problems.language import language_warning
 from core.search import runs
 from core.search.estimate import expected_calls
 from core.store.library import library
@@ -17,7 +18,6 @@ from pages.widgets.examples import example_strip
 from pages.widgets.navigation import go_to, link_to
 from pages.widgets.refusals import show_refusal
 from pages.widgets.text import plain
-from pages.widgets.translating import offer_to_translate
 
 # Start, and what a run will cost, stay in sight while the settings far below are changed.
 _STAY_IN_SIGHT = "<style>div:has(> .st-key-frame_start) { position: sticky; top: 4.5rem; }</style>"
@@ -34,8 +34,8 @@ def page() -> None:
         _example()
         with st.container(border=True, key="frame_start"):
             service = _model()
-            if service and service.is_builtin:
-                offer_to_translate(fields["problem"], service)
+            if service and service.is_builtin and (warning := language_warning(fields["problem"])):
+                st.warning(warning)
             _start(fields, service)
 
 

@@ -137,7 +137,15 @@ class Analysis:
         return f"{rival.name} (pruned)" if is_pruned else rival.name
 
     def _with_advice(self, lead: str) -> str:
-        check = "".join(f"Check {c.criterion.name} for {c.branch.name} first." for c in self.checks[:1])
+        # A line of reasoning has only the one score, whose name would mean nothing here.
+        advice = (
+            "Check {criterion} for {branch} first."
+            if self.ranking.tree.brief.criteria
+            else "Check “{branch}” first."
+        )
+        check = "".join(
+            advice.format(criterion=c.criterion.name, branch=c.branch.name) for c in self.checks[:1]
+        )
         return " ".join(filter(None, [lead, self.nearest_weight_flip, check]))
 
     @property

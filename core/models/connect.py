@@ -40,7 +40,7 @@ async def open_model(
     if service.is_builtin:
         endpoint = await _start_builtin(service.model, on_progress)
         service = Service(endpoint.base_url, endpoint.model, endpoint.key)
-        concurrency, name = endpoint.slots, Path(name).name
+        concurrency, name = 1, Path(name).name
     async with _connection(service) as transport:
         hosted = service.preset.base_url.startswith("https:") and not service.is_loopback
         sender = Sender(service, transport, concurrency, patience or (HOSTED if hosted else OWN_HARDWARE))

@@ -25,8 +25,9 @@ class Stage(IntEnum):
     PROPOSE = 0
     WRITE = 1
     JUDGE = 2
-    EXPLAIN = 3
-    CONCLUDE = 4
+    REVIEW = 3  # may still move a score that is showing
+    EXPLAIN = 4
+    CONCLUDE = 5
 
 
 class Worker(Protocol):
@@ -60,7 +61,6 @@ class Job:
     label: str
     branch: Branch | None
     work: Callable[[Worker], Awaitable[None]]
-    runs_alone: bool = False
 
 
 @dataclass(frozen=True)

@@ -16,11 +16,8 @@ def _tidy(text: str) -> str:
 
 
 # A full stop inside a number or a name (0.20, Node.js, e.g.) does not end the sentence.
-_SENTENCE = r'([^".?\\\n]|[0-9][.][0-9]|[.](js|py|io|NET)|e[.]g[.]){3,240}[.?]'
+_SENTENCE = r'([^".?\\\n]|[0-9][.][0-9]|[.](js|io|NET)|e[.]g[.]){3,240}[.?]'
 _NO_NUMBERING = r'[^".?\\\n0-9]'
-# One figure and its unit. Given more room, a small model adds sums that are wrong.
-COST = r'[^" \\\n]{1,20}( (lakh|crore|million|euros))?( once| per [a-z]{3,8}( per (month|year))?)?'
-DURATION = r"[0-9]{1,2}(-[0-9]{1,2})? (hour|day|week|month|year)s?"
 
 Words = Annotated[str, AfterValidator(_tidy)]
 
@@ -49,11 +46,6 @@ def sentence(about: int, strict: bool, lead: str = "") -> Any:
     return Annotated[
         str, Field(description=f"about {about} words", pattern=f"^{lead or _NO_NUMBERING}{_SENTENCE}$")
     ]
-
-
-@cache
-def rough(figure: str, strict: bool) -> Any:
-    return Annotated[str, Field(pattern=f"^About {figure}[.]$")] if strict else words(6)
 
 
 @cache

@@ -1,7 +1,7 @@
 """Has a model score the labelled decisions, through the same jobs as a run. Nothing goes in the library."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -41,29 +41,31 @@ async def measure(service: Service, quick: bool, on_progress: Progress) -> Accur
 
 async def judge(model: Model, decisions: Sequence[LabelledDecision], on_progress: Progress) -> Shares:
     workers = [_MemoryWorker(model, decision) for decision in decisions]
-    jobs = [(job, worker) for worker in workers for job in worker.judging_jobs()]
-    waiting, done, failed = iter(jobs), 0, 0
+    stages = (Stage.JUDGE, Stage.REVIEW) if model.small else (Stage.JUDGE,)
+    scores, done, failed = score_count(decisions), 0, 0
 
-    async def work_through() -> None:
+    async def work_through(waiting: Iterator[tuple[Job, "_MemoryWorker"]], doing: str, before: int) -> None:
         nonlocal done, failed
         for job, worker in waiting:
             try:
                 await job.work(worker)
             except CallFailed as failure:
                 failed += 1
-                if failed > MOST_MISSING * len(jobs):
+                if failed > MOST_MISSING * scores:
                     raise CallFailed(f"The check ended after {failed} failed scores. {failure}") from failure
             done += 1
-            on_progress(f"Scored {done} of {len(jobs)}", done / len(jobs))
+            on_progress(f"{doing} {done - before} of {scores}", done / (scores * len(stages)))
 
-    on_progress(f"Scored 0 of {len(jobs)}", 0)
-    lanes = [asyncio.create_task(work_through()) for _ in range(model.concurrency)]
-    try:
-        await asyncio.gather(*lanes)
-    finally:
-        for lane in lanes:
-            lane.cancel()
-        await asyncio.gather(*lanes, return_exceptions=True)
+    on_progress(f"Scored 0 of {scores}", 0)
+    for stage, doing in zip(stages, ("Scored", "Took a second look at"), strict=False):
+        waiting = iter([(job, worker) for worker in workers for job in worker.jobs(stage)])
+        lanes = [asyncio.create_task(work_through(waiting, doing, done)) for _ in range(model.concurrency)]
+        try:
+            await asyncio.gather(*lanes)
+        finally:
+            for lane in lanes:
+                lane.cancel()
+            await asyncio.gather(*lanes, return_exceptions=True)
     return {cell: share for worker in workers for cell, share in worker.shares().items()}
 
 
@@ -84,10 +86,10 @@ class _MemoryWorker:
         self._log: list[Entry] = []
         self.emit(Started(brief=brief))
 
-    def judging_jobs(self) -> list[Job]:
+    def jobs(self, stage: Stage) -> list[Job]:
         kind = Decision(self.model.small)
         jobs = (job for branch in self.tree.branches.values() for job in kind.jobs_for(self.tree, branch))
-        return [job for job in jobs if job.stage == Stage.JUDGE]
+        return [job for job in jobs if job.stage == stage]
 
     def shares(self) -> Shares:
         low, high = self.tree.brief.scale

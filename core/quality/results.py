@@ -10,7 +10,7 @@ from pydantic.dataclasses import dataclass
 from ..home import home
 from ..tree.errors import InputError
 
-SHIPPED = Path(__file__).with_name("builtin.json")
+SHIPPED = Path(__file__).with_name("measured")
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,8 @@ ACCURACY = TypeAdapter(Accuracy)
 
 
 def accuracy_of(model_label: str) -> Accuracy | None:
-    """What was measured on this machine, or else the result that ships for the default built-in model."""
-    for file in (_file(model_label), SHIPPED):
+    """What was measured on this machine, or else the result that ships for a built-in model."""
+    for file in (_file(model_label), *SHIPPED.glob("*.json")):
         try:
             accuracy = ACCURACY.validate_json(file.read_bytes())
         except (OSError, ValidationError):

@@ -26,7 +26,7 @@ def due_jobs(kind: Kind, tree: Tree) -> tuple[Job, ...]:
         for job in kind.jobs_for(tree, branch)
         if job.key not in tree.failures
     ]
-    waiting = frozenset(job.branch.id for job in jobs if job.branch and job.stage <= Stage.JUDGE)
+    waiting = frozenset(job.branch.id for job in jobs if job.branch and job.stage < Stage.EXPLAIN)
     if not waiting and (settling := settling_job(kind, tree)):
         return (settling,)  # alone, since reasons and plans would be written for scores about to move
     frontier = Frontier(kind, tree, waiting)
@@ -44,7 +44,7 @@ def due_jobs(kind: Kind, tree: Tree) -> tuple[Job, ...]:
 
 def _urgency(job: Job) -> tuple[int, int]:
     """All of a depth's scores come before anything deeper; reasons wait for every score."""
-    if job.stage > Stage.JUDGE:
+    if job.stage >= Stage.EXPLAIN:
         return 1_000_000, job.stage
     depth = job.branch.depth if job.branch else 0
     return depth + (job.stage == Stage.PROPOSE), job.stage

@@ -25,7 +25,10 @@ class Frontier:
         even if every score still to come is perfect."""
         tree, matrix = self.tree, matrix_of(self.tree)
         waiting = np.array([id in self.waiting for id in matrix.ids], dtype=bool)
-        may_rise = np.isnan(matrix.scores) | (tree.brief.samples > 1 or tree.brief.judging == "comparative")
+        are_provisional = (
+            self.kind.small_model or tree.brief.samples > 1 or tree.brief.judging == "comparative"
+        )
+        may_rise = np.isnan(matrix.scores) | are_provisional
         scores = np.where(waiting[:, None] & may_rise, tree.brief.scale[1], matrix.scores)[:, :, None]
         now = decide(matrix, tree.settings, scores=scores)
         at_start = decide(matrix, tree.starting_settings, scores=scores)

@@ -76,7 +76,6 @@ class _Runner:
         self._deadline = float("inf")
         self._spent: BudgetSpent | None = None
         self._concluded = False
-        self._is_taken = False  # by a job that runs alone
 
     async def work(self) -> RunEnded:
         async with self._resources:
@@ -100,8 +99,6 @@ class _Runner:
                 return RunEnded(outcome="out of budget", message=message)
             # Once the budget is spent, requests already paid for are left to finish.
             for job in () if self._spent or self._is_full else due_jobs(self.kind, tree):
-                if job.runs_alone and self._tasks and job.key not in self._tasks:
-                    break  # a later job must not take its turn
                 self._start(job)
             if not self._tasks:
                 if self._spent:
@@ -113,7 +110,7 @@ class _Runner:
 
     @property
     def _is_full(self) -> bool:
-        return len(self._tasks) >= (self._model.concurrency if self._model and not self._is_taken else 1)
+        return len(self._tasks) >= (self._model.concurrency if self._model else 1)
 
     def _start(self, job: Job) -> None:
         if job.key in self._tasks or self._is_full:
@@ -123,7 +120,6 @@ class _Runner:
             if self._concluded:
                 return
             self._concluded = True
-        self._is_taken = job.runs_alone
         self._tasks[job.key] = asyncio.create_task(self._do(job))
         self._tasks[job.key].add_done_callback(lambda _: self._changed.set())
 

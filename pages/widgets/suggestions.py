@@ -1,7 +1,5 @@
 """Criteria suggested from the problem. They enter the table only when the person accepts them."""
 
-from typing import Any
-
 import streamlit as st
 
 from core.models.background import Background
@@ -37,7 +35,7 @@ def suggestions() -> None:
     if not suggesting:
         return
     if suggesting.running:
-        wait_for(suggesting)
+        _wait_for(suggesting)
     elif suggesting.error:
         show_refusal(suggesting.error)
         forget_suggestions()
@@ -53,7 +51,7 @@ def forget_suggestions() -> None:
 
 
 @st.fragment(run_every=0.5)
-def wait_for(work: Background[Any]) -> None:
+def _wait_for(work: Background[list[Criterion]]) -> None:
     if not work.running:
         st.rerun()
     st.progress(work.share, plain(work.doing))

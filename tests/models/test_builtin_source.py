@@ -64,7 +64,7 @@ def fetch(name):
 
 
 def test_the_first_download_is_announced_with_its_size(served):
-    assert "3.4 GB" in builtin.download_notice(builtin.DEFAULT_MODEL)
+    assert "6.2 GB" in builtin.download_notice(builtin.DEFAULT_MODEL)
     assert served.requests == []
 
 

@@ -138,12 +138,12 @@ def test_the_estimate_counts_one_call_for_each_batch_of_names(model, changes):
         (["SMS", "Push Notifications"], 0.99, False),
         (["Amazon SNS", "AWS SNS"], 0.9, True),
         (["PostgreSQL", "MySQL"], 0.8, False),
-        (["Parallel Testing", "Run tests in parallel"], 0.7, True),
-        (["Parallel Testing", "Parallel Compilation"], 0.7, False),
-        (["SMS", "SMS and email"], 0.7, False),
-        (["SQL", "No SQL"], 0.7, False),
-        (["C", "C++"], 0.7, False),
-        (["Buy then rent", "Rent then buy"], 0.4, False),
+        (["Parallel Testing", "Run tests in parallel"], 0.2, True),
+        (["Parallel Testing", "Parallel Compilation"], 0.2, False),
+        (["SMS", "SMS and email"], 0.2, False),
+        (["SQL", "No SQL"], 0.2, False),
+        (["C", "C++"], 0.2, False),
+        (["Buy then rent", "Rent then buy"], 0.05, False),
     ],
 )
 def test_the_built_in_model_must_be_surer_when_the_words_differ(pair, yes, is_repeat):
@@ -154,10 +154,9 @@ def test_the_built_in_model_must_be_surer_when_the_words_differ(pair, yes, is_re
     assert found == ({1: 0} if is_repeat else {})
 
 
-@pytest.mark.parametrize(("small_model", "first"), [(True, ["Looking"]), (False, ["Looking", "Describing"])])
-def test_only_a_hosted_model_describes_a_branch_while_it_is_screened(small_model, first):
+def test_a_branch_is_described_while_it_is_screened():
     log = Log()
     log.add(*(Proposed(name=name, role="approach", data={NAMED_BY: "root"}) for name in ("SMS", "Texts")))
     tree = log.tree
-    jobs = Decision(small_model).jobs_for(tree, tree.branches["b2"])
-    assert [job.label.split()[0] for job in jobs] == first
+    jobs = Decision().jobs_for(tree, tree.branches["b2"])
+    assert [job.label.split()[0] for job in jobs] == ["Looking", "Describing"]

@@ -25,10 +25,10 @@ def test_evidence_changes_the_score_that_it_bears_on_and_no_other(monkeypatch):
     assert (before.last_run.outcome, before.last_run.small_model) == ("finished", True)
 
     steering.add_evidence(
-        exploration, [Document(name="Fares", text="The bus is not cheap. The bus costs $40 a ride.")]
+        exploration,
+        [Document(name="Fares", text="The bus is very cheap. The bus costs $0 a ride. 5 out of 5.")],
     )
     after = settled(exploration, seconds=600)
-    # Which way it moves is asked only of the default model, in benchmarks/judge_steadiness.py.
-    assert abs(after.branches["b1"].scores["Cost"].value - before.branches["b1"].scores["Cost"].value) > 0.1
+    assert after.branches["b1"].scores["Cost"].value > before.branches["b1"].scores["Cost"].value + 0.03
     assert after.branches["b2"].scores == before.branches["b2"].scores
-    assert any("$40 a ride" in call.prompt for call in exploration.calls("b1"))
+    assert any("$0 a ride" in call.prompt for call in exploration.calls("b1"))

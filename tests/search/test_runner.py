@@ -1,13 +1,10 @@
 import asyncio
 import threading
-from dataclasses import replace
 
 import pytest
 
 from core.models.services import Service
-from core.problems.kind import Stage
 from core.search import runs, steering
-from core.search.agenda import due_jobs
 from core.search.budget import Budget, BudgetSpent
 from core.search.estimate import expected_calls
 from core.search.runner import run
@@ -210,17 +207,6 @@ def test_a_long_name_loses_its_examples(model):
     exploration = explore(breadth=2, depth=1)
     run_to_end(exploration, model)
     assert [b.name for b in exploration.tree.children(None)] == ["Hosted relational databases", names[1]]
-
-
-def test_a_job_that_runs_alone_shares_the_model_with_no_other(model, monkeypatch):
-    def all_alone(kind, tree):
-        return [replace(job, runs_alone=job.stage == Stage.JUDGE) for job in due_jobs(kind, tree)]
-
-    monkeypatch.setattr("core.search.runner.due_jobs", all_alone)
-    model.delay = 0.02
-    exploration = explore(breadth=0, depth=1, options=[{"name": "SMS"}, {"name": "Email"}])
-    assert run_to_end(exploration, model).outcome == "finished"
-    assert (len(model.requests), model.most_at_once) == (9, 1)
 
 
 def test_a_description_copied_from_the_schema_is_asked_for_again(model):

@@ -1,4 +1,4 @@
-"""Turns a llama-architecture model in safetensors into a quantised GGUF file, a tensor at a time."""
+"""Turns a SmolLM model in safetensors into a quantised GGUF file, a tensor at a time."""
 
 import json
 import math
@@ -19,7 +19,17 @@ from .source import OnProgress
 
 Quantisation = gguf.GGMLQuantizationType
 
-PRE_TOKENIZERS = {("Digits", "ByteLevel"): "smollm", ("ByteLevel",): "gpt-2"}
+# By architecture and the tokenizer's steps. Both architectures have the same tensors.
+PRE_TOKENIZERS: dict[str, dict[tuple[str, ...], str]] = {
+    "llama": {("Digits", "ByteLevel"): "smollm", ("ByteLevel",): "gpt-2"},
+    "smollm3": {("Split", "ByteLevel"): "llama-bpe"},
+}
+# SmolLM3's own template thinks aloud first and prints today's date, so a run could not be repeated.
+WITHOUT_THINKING = (
+    "{% for message in messages %}<|im_start|>{{ message.role }}\n"
+    "{% if message.role == 'assistant' %}<think>\n\n</think>\n{% endif %}{{ message.content }}<|im_end|>\n"
+    "{% endfor %}{% if add_generation_prompt %}<|im_start|>assistant\n<think>\n\n</think>\n{% endif %}"
+)
 # Smaller models lose too much at four bits, and are quick at eight.
 FOUR_BITS_FROM_PARAMETERS = 1e9
 BLOCK = 32
@@ -53,8 +63,9 @@ def read_description(name: str, files: Mapping[str, Path]) -> Description:
             raise refusal(f"it has no readable {file}") from error
 
     config = read("config.json")
-    if config.get("model_type") != "llama":
-        raise refusal(f"its architecture is {config.get('model_type')}, not llama")
+    architecture = config.get("model_type")
+    if architecture not in PRE_TOKENIZERS:
+        raise refusal(f"its architecture is {architecture}, not {' or '.join(PRE_TOKENIZERS)}")
     if _rope(config).get("rope_type", _rope(config).get("type", "default")) != "default":
         raise refusal("it uses scaled position embeddings")
     if config.get("quantization_config"):
@@ -63,20 +74,22 @@ def read_description(name: str, files: Mapping[str, Path]) -> Description:
     tokenizer, settings = read("tokenizer.json"), read("tokenizer_config.json")
     splitter = tokenizer.get("pre_tokenizer") or {}
     steps = tuple(step.get("type") for step in splitter.get("pretokenizers", [splitter]))
-    if steps not in PRE_TOKENIZERS:
+    if steps not in PRE_TOKENIZERS[architecture]:
         raise refusal("its tokenizer is not of the SmolLM or GPT-2 kind")
 
     template_file = files.get("chat_template.jinja")
     template = template_file.read_text(encoding="utf-8") if template_file else settings.get("chat_template")
     if not isinstance(template, str):
         raise ServiceUnusable(f"{name} has no chat template; name an instruction-tuned model.")
+    if architecture == "smollm3":
+        template = WITHOUT_THINKING
     adds_bos = bool(settings.get("add_bos_token"))
-    return Description(name, config, tokenizer, PRE_TOKENIZERS[steps], template, adds_bos)
+    return Description(name, config, tokenizer, PRE_TOKENIZERS[architecture][steps], template, adds_bos)
 
 
 def convert(model: Description, weights: Sequence[Path], target: Path, on_progress: OnProgress) -> None:
     try:
-        with closing(gguf.GGUFWriter(target, "llama")) as writer:
+        with closing(gguf.GGUFWriter(target, model.config["model_type"])) as writer:
             _add_shape(writer, model.config)
             _add_tokenizer(writer, model)
             _write_tensors(writer, model, [each for file in weights for each in _tensors(file)], on_progress)

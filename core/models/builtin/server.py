@@ -12,13 +12,11 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from ..calls import ServiceUnusable
-from .entailment import accompany
 from .source import OnProgress, model_file
 
-SLOTS = 2
-# Shared by the slots. Each token takes 200 kB, and the whole process must stay under 4 GB.
-CONTEXT_TOKENS = 3072
-PROMPT_CACHE_MIB = 128
+# Each token takes 74 kB, and the whole process must stay under 4 GB.
+CONTEXT_TOKENS = 4096
+PROMPT_CACHE_MIB = 256
 # Stop and Ctrl-C take effect between batches, and two cores read about 40 tokens a second.
 TOKENS_PER_BATCH = 128
 
@@ -28,7 +26,6 @@ class Endpoint:
     base_url: str
     key: str = field(repr=False)
     model: str
-    slots: int
 
 
 @dataclass(frozen=True)
@@ -46,7 +43,6 @@ def start(source: str, on_progress: OnProgress) -> Endpoint:
     """Blocks until the model answers. A server for the same model is reused, any other is replaced."""
     global _running
     file = model_file(source, on_progress)
-    accompany(source, on_progress)
     with _lock:
         if _running is None or _running.file != file:
             _release()  # two models at once would double the memory
@@ -56,7 +52,7 @@ def start(source: str, on_progress: OnProgress) -> Endpoint:
 
 
 @atexit.register
-def _stop() -> None:
+def stop() -> None:
     with _lock:
         _release()
 
@@ -94,7 +90,7 @@ def _serve(file: Path, source: str) -> _Running:
             f"{file} could not be loaded: it is damaged, too big for this machine's memory, "
             "or of a kind that llama.cpp does not know."
         ) from error
-    return _Running(file, Endpoint(f"{server.listening_address}/v1", key, source, SLOTS), server)
+    return _Running(file, Endpoint(f"{server.listening_address}/v1", key, source), server)
 
 
 def _settings(file: Path, name: str, key: str) -> Any:
@@ -114,9 +110,9 @@ def _settings(file: Path, name: str, key: str) -> Any:
     settings.cors_origins_explicit = True
     settings.cors_credentials = False
 
-    settings.n_parallel = SLOTS
+    # A second call at once would add about a tenth in speed, but must read the shared prefix for itself.
+    settings.n_parallel = 1
     settings.n_ctx = CONTEXT_TOKENS
-    settings.kv_unified = True
     settings.cache_idle_slots = False  # an idle slot keeps its prompt, whose start the next call shares
     settings.n_batch = settings.n_ubatch = TOKENS_PER_BATCH
     settings.ctx_shift = False  # shifting would silently drop the start of a long prompt

@@ -10,9 +10,10 @@ from ..calls import ServiceUnusable
 
 OnProgress = Callable[[str, float | None], None]
 
-DEFAULT_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
+DEFAULT_MODEL = "HuggingFaceTB/SmolLM3-3B"
 DOWNLOAD_AND_CONVERTED_SIZES = {
-    DEFAULT_MODEL: ("3.4 GB, and 0.9 GB for a model that helps it judge", "1.0 GB"),
+    DEFAULT_MODEL: ("6.2 GB", "1.9 GB"),
+    "HuggingFaceTB/SmolLM2-1.7B-Instruct": ("3.4 GB", "1.0 GB"),
     "HuggingFaceTB/SmolLM2-135M-Instruct": ("270 MB", "140 MB"),
 }
 

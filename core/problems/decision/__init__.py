@@ -11,7 +11,7 @@ from .judging import JudgedByModel, calls_per_score, is_judged_together, judging
 from .plans import written_together
 from .proposing import propose
 from .recommending import recommending_job
-from .writing import writing_jobs
+from .writing import assuming_jobs, writing_jobs
 
 
 class Decision(JudgedByModel):
@@ -19,13 +19,14 @@ class Decision(JudgedByModel):
         await propose(expansion, worker, self.small_model)
 
     def jobs_for(self, tree: Tree, branch: Branch) -> Iterable[Job]:
+        small = self.small_model
+        writing = list(writing_jobs(tree, branch, small))
         if awaits_screening(tree, branch):
-            # A hosted model writes meanwhile, so that nothing waits. The built-in one has no time to waste.
-            writing = () if self.small_model else writing_jobs(tree, branch, self.small_model)
-            return [screening_job(tree, branch, self.small_model), *writing]
-        return list(writing_jobs(tree, branch, self.small_model)) or judging_jobs(
-            tree, branch, self.small_model
-        )
+            return [screening_job(tree, branch, small), *writing]
+        return writing or [
+            *judging_jobs(tree, branch, small),
+            *(assuming_jobs(tree, branch) if small else ()),
+        ]
 
     def conclusion(self, ranking: Ranking) -> Job | None:
         return recommending_job(ranking, self.small_model)
@@ -33,7 +34,8 @@ class Decision(JudgedByModel):
     def expected_calls(self, brief: Brief) -> int:
         small = self.small_model
         per_score = calls_per_score(brief, small)
-        describing = small or not brief.thrifty  # otherwise the descriptions come with the names
+        # Each name takes one more call: for its description or, from a small model, for its assumption.
+        describing = small or not brief.thrifty
         writing = len(written_together(brief.thrifty, small))
 
         def judging(typed: int = 0) -> int:

@@ -39,10 +39,21 @@ class Cell:
     def passages(self) -> list[Passage]:
         return passages_on(self.tree, self.branch, self.criterion, self.small_model)
 
+    @property
+    def is_thought(self) -> bool:
+        return self.branch.role in ("step", "answer")
+
+    @property
+    def is_by_probability(self) -> bool:
+        return self.small_model and not self.criterion.is_measured
+
+    @property
+    def name(self) -> str:
+        return "This reasoning" if self.is_thought else self.branch.name
+
     def subject(self, *, short: bool = False) -> str:
-        is_thought = self.branch.role in ("step", "answer")
-        text = summary(self.branch) if short and not is_thought else in_full(self.tree, self.branch)
-        return f"{'Reasoning' if is_thought else 'Option'}: {text}\n{quoted(self.passages)}"
+        text = summary(self.branch) if short and not self.is_thought else in_full(self.tree, self.branch)
+        return f"{'Reasoning' if self.is_thought else 'Option'}: {text}\n{quoted(self.passages)}"
 
     def reason_fields(self, lead: str = "") -> dict[str, Any]:
         fields = {"reason": sentence(16, self.small_model, lead), "doubt": self._doubt}
@@ -77,7 +88,8 @@ async def explain(cell: Cell, worker: Worker) -> None:
     """The model is told the verdict, so that its reason agrees with the score."""
     score, (low, high) = cell.branch.scores[cell.criterion.name], cell.tree.brief.scale
     verdict = VERDICTS[round((score.value - low) / (high - low) * (len(VERDICTS) - 1))]
-    claim = f"It does {verdict} on {cell.criterion.name}"
+    # Unless the branch is named, a small model drifts to another option that the problem mentions.
+    claim = f"{cell.name} does {verdict} on {cell.criterion.name}"
     lead = " ".join(re.findall(r"\w+", f"{claim} because")) + " "
     if score.quantity is not None:
         claim = f"Its {cell.criterion.name} is about {cell.criterion.amount(score.quantity)}"
@@ -88,7 +100,7 @@ async def explain(cell: Cell, worker: Worker) -> None:
 
 
 def _asking_why(subject: str, criterion: Criterion, claim: str) -> str:
-    ask = f"Say why. Then ask one question that would test its {criterion.name}."
+    ask = f"Say briefly why, on {criterion.name} alone. Then ask one question that would test it."
     return f"{subject}Criterion: {meaning(criterion)}\n{claim}. {ask}"
 
 
@@ -101,13 +113,19 @@ _EXPLAINED: list[Example] = [
     for criterion, claim, reason, doubt in (
         (
             Criterion(name="Clear gutters", meaning="Rain drains away"),
-            "It does very well on Clear gutters",
+            "Roof netting does very well on Clear gutters",
             "no nest can be built where no bird can land.",
-            "Do gutters stay clear of leaves as well?",
+            "Do leaves get through the mesh?",
+        ),
+        (
+            Criterion(name="Looks", meaning="It is hard to notice"),
+            "Roof netting does only moderately well on Looks",
+            "it shows from close by, but not from the street.",
+            "Is the roof overlooked by other buildings?",
         ),
         (
             Criterion(name="Upkeep", meaning="It needs little work"),
-            "It does badly on Upkeep",
+            "Roof netting does badly on Upkeep",
             "storms tear nylon, and each repair means a climb.",
             "What upkeep does a net need each winter?",
         ),

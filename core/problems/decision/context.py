@@ -10,6 +10,8 @@ from ..evidence import Passage
 from ..guesses import MARK, flag_guesses
 
 SYSTEM = "You are a practical expert who helps people choose between options."
+# A small model mixes languages and makes up suppliers unless it is told not to.
+SMALL_SYSTEM = f"{SYSTEM} Write in English. Never make up a figure, or the name of a company or place."
 # The judge reads neither section: one is only questions, and the other would feed it the model's own guesses.
 TO_VERIFY, ESTIMATE = "Verify first", "Estimate"
 
@@ -28,7 +30,8 @@ def prompt(
     examples: Sequence[Example] = (),
 ) -> Prompt:
     shown = tuple((f"Problem: {EXAMPLE_PROBLEM}\n{asked}", json.dumps(answer)) for asked, answer in examples)
-    return Prompt(SYSTEM, f"Problem: {tree.brief.problem}\n{task}", shown, max_tokens, temperature, seed)
+    system = SMALL_SYSTEM if examples else SYSTEM
+    return Prompt(system, f"Problem: {tree.brief.problem}\n{task}", shown, max_tokens, temperature, seed)
 
 
 def summary(branch: Branch) -> str:

@@ -24,18 +24,12 @@ _RULE = (
 )
 _REPEATS = GenericAlias(list, shape("Repeat", name=words(2), same_as=words(2)))
 
-# For the built-in model. The two probabilities were tuned with benchmarks/duplicates.py.
+# For the built-in model, which leans far to "no". The probabilities were tuned with benchmarks/duplicates.py.
 MOST_RIVALS = 3
-SURE = 0.88
-SURE_WITH_SAME_WORDS = 0.6
+SURE = 0.7
+SURE_WITH_SAME_WORDS = 0.1
 _CHANGES_MEANING = {"and", "&", "+", "plus", "or", "then", "no", "non", "not", "without"}
 _SAME_MEANING = "Do the two phrases mean the same thing? Answer yes or no."
-_SHOWN = (
-    ("Bird netting | Nets over the roof", "yes"),
-    ("Bird netting | Bird spikes", "no"),
-    ("Hire a falconer | Trained hawk", "yes"),
-    ("Gutter guards | Gutter cleaning", "no"),
-)
 
 
 def awaits_screening(tree: Tree, branch: Branch) -> bool:
@@ -149,13 +143,13 @@ def _closest(names: Sequence[str], new: Sequence[int]) -> list[tuple[int, int]]:
         (later, earlier)
         for later in new
         for earlier in sorted(range(later), key=lambda at: -likeness(names[at], names[later]))[:MOST_RIVALS]
-        # With no word in common, it has taken "Push Notifications" for "SMS".
+        # With no word in common, a pair is seldom a repeat, and each question delays the scores.
         if likeness(names[earlier], names[later])
     ]
 
 
 async def _likely_same(worker: Worker, problem: str, earlier: str, later: str) -> bool:
-    asked = Prompt(_SAME_MEANING, f"{earlier} | {later}", _SHOWN, max_tokens=1)
+    asked = Prompt(_SAME_MEANING, f'"{earlier}" and "{later}"', max_tokens=1)
     needed = SURE_WITH_SAME_WORDS if _has_same_words(earlier, later) else SURE
     return (await worker.probabilities(asked, ("yes", "no")))["yes"] >= needed
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from statistics import fmean
 from typing import Any
 
 from ...models.calls import CallFailed
@@ -43,10 +44,11 @@ def judging_jobs(tree: Tree, branch: Branch, small_model: bool) -> Iterator[Job]
         elif missing:
             for sample in missing:
                 work = partial(judge, cell, sample)
-                # The built-in judge's two models each want every core, and stall when they share them.
-                yield Job(
-                    cell.key(sample), Stage.JUDGE, f"Scoring {about}", branch, work, runs_alone=small_model
-                )
+                yield Job(cell.key(sample), Stage.JUDGE, f"Scoring {about}", branch, work)
+            continue
+        elif cell.is_by_probability and _second_look_key(cell) not in tree.expanded:
+            work = partial(_look_again, cell)
+            yield Job(_second_look_key(cell), Stage.REVIEW, f"Taking a second look at {about}", branch, work)
             continue
         # It shares the first sample's key, whose call may still be streaming the reason.
         yield Job(cell.key(), Stage.EXPLAIN, f"Explaining {about}", branch, partial(explain, cell))
@@ -60,7 +62,7 @@ def calls_per_score(brief: Brief, small_model: bool) -> int:
     if brief.judging == "comparative":
         return 2  # a share of the level's comparisons, and a reason
     if small_model:
-        return brief.samples * probability.CALLS + 1
+        return 2 * brief.samples + 1
     return brief.samples + (brief.samples > 1)
 
 
@@ -75,7 +77,7 @@ class JudgedByModel(Kind):
 
 
 async def judge(cell: Cell, sample: int, worker: Worker) -> None:
-    if cell.small_model and not cell.criterion.is_measured:
+    if cell.is_by_probability:
         await _judge_by_probability(cell, sample, worker)
     elif cell.small_model or sample or cell.tree.brief.samples > 1:
         field, kind, task = _question(cell)
@@ -163,8 +165,27 @@ async def _judge_together(cells: list[Cell], worker: Worker) -> None:
 
 
 async def _judge_by_probability(cell: Cell, sample: int, worker: Worker) -> None:
+    """The first sample shows after one look, and gets its second once every score of its depth is showing."""
+    looks = [await _look(cell, sample, worker, closely=False)]
+    if sample:
+        looks.append(await _look(cell, sample, worker, closely=True))
+    worker.emit(Judged(**cell.address, value=round(fmean(looks), 2), sample=sample))
+
+
+def _second_look_key(cell: Cell) -> str:
+    return f"{cell.key()} again"
+
+
+async def _look_again(cell: Cell, worker: Worker) -> None:
+    looks = cell.branch.scores[cell.criterion.name].samples[0], await _look(cell, 0, worker, closely=True)
+    worker.emit(Judged(**cell.address, value=round(fmean(looks), 2)), Expanded(origin=_second_look_key(cell)))
+
+
+async def _look(cell: Cell, sample: int, worker: Worker, *, closely: bool) -> float:
     brief, evidence = cell.tree.brief, "\n".join(passage.text for passage in cell.passages)
     # This judge would take each thing that might go wrong for a thing that has.
     option, (low, high) = in_full(cell.tree, cell.branch, leaving_out=(RISKS.title,)), brief.scale
-    share = await probability.merit(worker, brief.problem, option, cell.criterion, sample, evidence=evidence)
-    worker.emit(Judged(**cell.address, value=round(low + share * (high - low), 2), sample=sample))
+    subject = probability.Subject(brief.problem, cell.name, option, evidence)
+    return low + (high - low) * await probability.look(
+        worker, subject, cell.criterion, sample, closely=closely
+    )

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
-from ..shapes import COST, DURATION, exactly, rough, sentence, shape, words
+from ..shapes import exactly, sentence, shape, words
 from .context import ESTIMATE, TO_VERIFY
 
 
@@ -63,13 +63,19 @@ QUESTIONS = Section(
     lambda questions: [_as_sentence(question) for question in questions],
     ["Can the parapet carry a tight cable?", "Is drilling into the stone allowed?"],
 )
+# A small model's figures are noise, and often in the wrong currency.
+_SIZES = shape(
+    "Estimate",
+    cost=Literal["None", "Low", "Moderate", "High"],
+    time_to_set_up=Literal["Hours", "Days", "Weeks", "Months"],
+)
 GUESSES = Section(
     ESTIMATE,
     "Estimate its cost, and the time to put it in place.",
     "estimate",
-    lambda small: shape("Estimate", cost=rough(COST, small), time_to_set_up=rough(DURATION, small)),
+    lambda small: _SIZES if small else shape("Estimate", cost=words(6), time_to_set_up=words(6)),
     lambda estimate: [f"Cost: {estimate.cost}", f"Time: {estimate.time_to_set_up}"],
-    {"cost": "About $2,000 once.", "time_to_set_up": "About 3 days."},
+    {"cost": "Moderate", "time_to_set_up": "Days"},
 )
 OUTLINE = (PARTS, STEPS, RISKS, QUESTIONS, GUESSES)
 

@@ -1,91 +1,70 @@
-"""The built-in judge. Asked for a number, a small model gives nearly everything 4 or 5, so it is asked
-whether the criterion is true of the option. It still mostly says whether it likes the option; an entailment
-model reads the criterion closely but knows less of the world. Together they beat either alone."""
+"""The built-in judge. A small model's whole numbers tie too often to rank by, so a look at a score takes the
+mean of the digits that it might have answered, each weighted by its probability. That needs only one token.
 
-import asyncio
-import math
+A score is the mean of two looks. Asked plainly, the model uses what it knows of the world, but favours
+whatever it likes. After worked examples it reads the option closely, but forgets what it knows."""
 
-from ...models.builtin import entailment
+from dataclasses import dataclass
+
 from ...models.calls import Prompt
-from ...tree.brief import PROMISE, Criterion
+from ...tree.brief import Criterion
 from ..kind import Worker
 
-CALLS = 1
-
-# Fitted on the tuning half of the labelled decisions: see docs/judging.md.
-YES_WEIGHT, SUPPORT_WEIGHT = 0.88, 0.44
-
-SYSTEM = "Say whether the claim is true of the option. Answer Yes or No."
-# Samples change only a prompt's last line, so all the rest stays cached. 5 and 4 forms make 20 pairs.
-QUESTIONS = (
-    "Claim: {goal}. True?",
-    "Is it fair to say this of it: {goal}?",
-    "We want: {goal}. Does it give us that?",
-    "Claim about {name}: {goal}. Would an expert agree?",
-    "Test: {goal}. Does it pass?",
+SYSTEM = (
+    "Say how true the claim is of the option, from 1 (plainly false) to 5 (plainly true). "
+    "Answer with one digit."
 )
-CLAIMS = ("{goal}.", "With this option: {goal}.", "{name}: {goal}.", "One of its advantages: {goal}.")
+DIGITS = ("1", "2", "3", "4", "5")
+# It overstates the odds that a claim is true by this factor. Fitted as docs/judging.md says.
+LENIENCY = 2.4
+
+# Each names the option, or the model answers for another that the problem mentions. Samples change only
+# this last line of a prompt, so all the rest stays cached. 5 and 4 forms make 20 wordings.
+QUESTIONS = (
+    "How true is this of {option}? {claim}.",
+    "Claim about {option}: {claim}.",
+    "How far does this hold for {option}? {claim}.",
+    "Would an expert say this of {option}? {claim}.",
+    "Does {option} pass this test? {claim}.",
+)
+CLAIMS = ("{goal}", "{name}: {goal}", "{goal} ({name})", "We want this: {goal}")
 
 
-async def merit(
-    worker: Worker, problem: str, option: str, criterion: Criterion, sample: int = 0, evidence: str = ""
+@dataclass(frozen=True)
+class Subject:
+    problem: str
+    name: str
+    text: str
+    evidence: str = ""
+
+
+async def look(
+    worker: Worker, subject: Subject, criterion: Criterion, sample: int, *, closely: bool
 ) -> float:
-    """How well the option meets the criterion, from 0 to 1."""
-    yes = await yes_odds(worker, problem, option, criterion, sample, evidence)
-    # No line of reasoning entails that it is correct.
-    support = None if criterion == PROMISE else await support_odds(option, criterion, sample, evidence)
-    return chance(yes if support is None else YES_WEIGHT * yes + SUPPORT_WEIGHT * support)
+    """How well it meets the criterion, from 0 to 1."""
+    asked = Prompt(SYSTEM, question(subject, criterion, sample), _EXAMPLES if closely else (), max_tokens=1)
+    chances = await worker.probabilities(asked, DIGITS)
+    share = sum(place * chances[digit] for place, digit in enumerate(DIGITS)) / (len(DIGITS) - 1)
+    return share / (share + LENIENCY * (1 - share))
 
 
-async def yes_odds(
-    worker: Worker, problem: str, option: str, criterion: Criterion, sample: int = 0, evidence: str = ""
-) -> float:
-    if evidence:
-        option += f'\nQuoted from the notes: "{" ".join(evidence.split())}"'
-    asked = _question(problem, option, _worded(QUESTIONS, criterion, sample))
-    shares = await worker.probabilities(Prompt(SYSTEM, asked, _EXAMPLES, max_tokens=1), ("Yes", "No"))
-    return log_odds(shares["Yes"])
-
-
-async def support_odds(
-    option: str, criterion: Criterion, sample: int = 0, evidence: str = ""
-) -> float | None:
-    # A long text loses its end, so the evidence goes before a plan's details.
-    summary, _, details = option.partition("\n")
-    text = " ".join(filter(None, (summary, evidence, details)))
-    return await asyncio.to_thread(entailment.support, text, _worded(CLAIMS, criterion, sample))
-
-
-def log_odds(share: float) -> float:
-    share = min(max(share, 1e-4), 1 - 1e-4)
-    return math.log(share / (1 - share))
-
-
-def chance(odds: float) -> float:
-    return 1 / (1 + math.exp(-odds))
-
-
-def _worded(forms: tuple[str, ...], criterion: Criterion, sample: int) -> str:
+def question(subject: Subject, criterion: Criterion, sample: int = 0) -> str:
     goal = criterion.meaning.rstrip(".") or f"It does well on {criterion.name}"
-    return forms[sample % len(forms)].format(name=criterion.name, goal=goal)
+    claim = CLAIMS[sample % len(CLAIMS)].format(name=criterion.name, goal=goal)
+    lines = [subject.problem, f"Option: {subject.text}"]
+    if subject.evidence:
+        lines.append(f'Quoted from the notes: "{" ".join(subject.evidence.split())}"')
+    lines.append(QUESTIONS[sample % len(QUESTIONS)].format(option=subject.name, claim=claim))
+    return "\n".join(lines)
 
 
-def _question(problem: str, option: str, last_line: str) -> str:
-    return f"{problem}\nOption: {option}\n{last_line}"
-
-
-# Each option earns one yes and one no, to show that the answer turns on the claim.
-_FALCONER = ("Keep pigeons off a roof.", "Falconer: Hire a falconer to fly a hawk there every day.")
-_KETTLE = ("Choose a kettle.", "Kettle B: Costs $6 and boils in 15 minutes.")
-_LINE = ("Choose a way to dry laundry.", "Clothes line: Hang it in the garden.")
-_EXAMPLES = tuple(
-    (_question(*case, QUESTIONS[0].format(goal=goal)), answer)
-    for case, goal, answer in (
-        (_FALCONER, "Cheap to run", "No"),
-        (_FALCONER, "Pigeons stay away", "Yes"),
-        (_KETTLE, "A low price", "Yes"),
-        (_KETTLE, "Boils quickly", "No"),
-        (_LINE, "Works in any weather", "No"),
-        (_LINE, "Uses little electricity", "Yes"),
-    )
+# One option earns three different answers, to show that the answer turns on the claim.
+_EXAMPLES = (
+    (
+        "Choose a drink for a party.\nOption: Tap water: Serve it in jugs.\n"
+        "How true is this of Tap water? It feels festive.",
+        "1",
+    ),
+    ("How true is this of Tap water? Low cost.", "5"),
+    ("How true is this of Tap water? Guests will like it.", "3"),
 )

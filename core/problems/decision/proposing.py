@@ -1,4 +1,4 @@
-"""Names new branches. Names come first and alone: they show at once, and are written up side by side."""
+"""Names new branches. Where calls can run side by side, names come first and alone, and show at once."""
 
 import re
 from contextlib import suppress
@@ -12,13 +12,26 @@ from ...tree.tree import Branch, Tree
 from ...tree.words import folded
 from ..evidence import passages_about, quoted
 from ..kind import Expansion, Worker
-from ..shapes import exactly, shape, words
-from .context import checked, in_full, meaning, prompt, summary
-from .duplicates import NAMED_BY, likeness
+from ..shapes import exactly, sentence, shape, words
+from .context import Example, checked, in_full, meaning, prompt, summary
+from .duplicates import NAMED_BY
 
-# A small model repeats itself, so it names a few extra and code takes the least alike.
-SPARE_NAMES = 3
 LONGEST_NAME = 80
+
+_BEST_OPTIONS = "List the {} best choices, all different"
+_NAMED_FIRST = ", starting with any that the problem names"
+# It keeps the problem's own facts, and shows a compromise for when the plain choices run out.
+_EXAMPLE_IDEAS = {
+    "Roof netting": "Fit a net for $900, though it is ugly.",
+    "Falconer": "Have a hawk flown weekly to scare them off.",
+    "Net one side": "Net the worst side, and clean the other by hand.",
+}
+_NAMED: list[Example] = [
+    (
+        f"A net costs $900 and is ugly.\n{_BEST_OPTIONS.format(len(_EXAMPLE_IDEAS))}{_NAMED_FIRST}.",
+        {"approaches": [{"name": name, "description": text} for name, text in _EXAMPLE_IDEAS.items()]},
+    )
+]
 
 
 async def propose(expansion: Expansion, worker: Worker, small_model: bool) -> None:
@@ -64,50 +77,46 @@ def _only_child(tree: Tree, expansion: Expansion) -> Proposed | None:
 async def _name_several(expansion: Expansion, worker: Worker, small_model: bool, tries: int = 2) -> None:
     tree = worker.tree
     taken = [branch.name for branch in _siblings(tree, expansion)]
-    asked = expansion.count + (SPARE_NAMES if small_model else 0)
     about = " ".join(map(summary, expansion.parents)) or tree.brief.problem
-    task = quoted(passages_about(tree, about, small_model)) + _naming_task(tree, expansion, asked)
+    task = quoted(passages_about(tree, about, small_model))
+    task += _naming_task(tree, expansion, small_model, is_first=not taken)
     if taken:
         task += f" They must differ from these, which we have: {'; '.join(taken[-30:])}."
     if expansion.instruction:
         task += f" {expansion.instruction}"
     added: list[str] = []
 
+    # A small model that runs out of ideas borrows the example's.
+    borrowed = list(_EXAMPLE_IDEAS) if small_model and "roof" not in about.casefold() else []
+
     def add(name: str, **text: str) -> None:
         name = _as_name(name)
-        is_new = folded(name) not in map(folded, taken + added)
+        is_new = folded(name) not in map(folded, taken + added + borrowed)
         if name and is_new and len(added) < expansion.count:
             added.append(name)
+            text = {field: checked(tree, line) for field, line in text.items()}
             worker.emit(expansion.proposal(name, _role(expansion), data={NAMED_BY: expansion.key}, **text))
 
-    def overlap(name: str) -> float:
-        return max((likeness(name, other) for other in taken + added), default=0) if small_model else 0
+    def add_whole(so_far: dict[str, Any]) -> None:
+        for idea in so_far.get("approaches", []):
+            if isinstance(idea, str):
+                add(idea)
+            elif len(idea) == len(fields):
+                add(**idea)
 
-    def add_distinct(partial: dict[str, Any]) -> None:
-        for name in partial.get("approaches", []):
-            if not overlap(name):
-                add(name)
-
-    varied: dict[str, Any] = {"temperature": 0.7 if taken else 0, "seed": len(taken)}
-    if tree.brief.thrifty and not small_model:
-        idea = shape("Idea", name=words(3), description=words(16), assumption=words(16))
-        ideas = shape("Ideas", approaches=exactly(asked, idea))
-        for idea in (await worker.ask(prompt(tree, task, 120 * asked, **varied), ideas)).approaches:
-            add(
-                idea.name,
-                description=checked(tree, idea.description),
-                assumption=checked(tree, idea.assumption),
-            )
+    fields = {"name": words(3), "description": sentence(16, small_model)}
+    if not small_model:  # its assumptions are written once the scores are in
+        fields["assumption"] = words(16)
+    # One call is cheapest, and quickest too for a model that answers one call at a time.
+    if tree.brief.thrifty or small_model:
+        schema = shape("Ideas", approaches=exactly(expansion.count, shape("Idea", **fields)))
+        room = 120 * expansion.count
     else:
         task += ' Give only short names, as JSON {"approaches": [...]}.'
-        names = shape("Names", approaches=exactly(asked, words(3, "a short name")))
-        reply = await worker.ask(
-            prompt(tree, task, 40 + 16 * asked, **varied), names, on_partial=add_distinct
-        )
-        spare = list(reply.approaches)
-        while spare:
-            spare.sort(key=overlap)
-            add(spare.pop(0))
+        schema = shape("Names", approaches=exactly(expansion.count, words(3, "a short name")))
+        room = 40 + 16 * expansion.count
+    asked = prompt(tree, task, room, 0.7 if taken else 0, len(taken), _NAMED if small_model else ())
+    add_whole((await worker.ask(asked, schema, on_partial=add_whole)).model_dump())
     # Finding no replacement for a near-duplicate is no fault: there may be no other answer.
     if not added and not expansion.attempt:
         raise CallFailed("The model named nothing new.")
@@ -118,10 +127,14 @@ async def _name_several(expansion: Expansion, worker: Worker, small_model: bool,
             )
 
 
-def _naming_task(tree: Tree, expansion: Expansion, count: int) -> str:
-    role = _role(expansion)
+def _naming_task(tree: Tree, expansion: Expansion, small_model: bool, is_first: bool) -> str:
+    role, count = _role(expansion), expansion.count
     if not expansion.parents:
-        return f"Name {count} alternative ways to solve it. Each must use a different core mechanism."
+        named_first = _NAMED_FIRST if is_first else ""
+        if small_model:  # asked for mechanisms, it names ways of deciding and not things to choose
+            return f"{_BEST_OPTIONS.format(count)}{named_first}."
+        ways = f"Name {count} alternative ways to solve it{named_first}."
+        return f"{ways} Each must use a different core mechanism."
     if len(expansion.parents) > 1:
         listed = "\n".join(f"- {summary(parent)}" for parent in expansion.parents)
         return f"Options:\n{listed}\nName {count} different ways to combine them."

@@ -10,7 +10,7 @@ from ...tree.brief import Criterion
 from ...tree.errors import InputError
 from ...tree.fields import MAX_NAME_LENGTH, MAX_TEXT_LENGTH
 from ..shapes import exactly, sentence, shape, words
-from .context import SYSTEM
+from .context import SMALL_SYSTEM, SYSTEM
 
 ASKED = 5
 FEWEST = 4
@@ -67,7 +67,7 @@ def _prompt(problem: str, small_model: bool) -> Prompt:
         return Prompt(SYSTEM, f"Problem: {problem}\n{_TASK}{_RULES}", max_tokens=600)
     criteria = [{"name": name, "meaning": meaning} for name, meaning in _EXAMPLE_CRITERIA.items()]
     examples = ((f"Problem: {_EXAMPLE_PROBLEM}\n{_TASK}", json.dumps({"criteria": criteria})),)
-    return Prompt(SYSTEM, f"Problem: {problem}\n{_TASK}", examples, max_tokens=300)
+    return Prompt(SMALL_SYSTEM, f"Problem: {problem}\n{_TASK}", examples, max_tokens=300)
 
 
 def _distinct(reply: Any) -> list[Criterion]:

@@ -12,14 +12,9 @@ from .context import EXAMPLE_OPTION, Example, checked, prompt, summary
 from .plans import OUTLINE, Section, written_together
 
 _DESCRIBE = "Say how it works. Separately, say what must be true for it to succeed."
-_DESCRIBED: list[Example] = [
-    (
-        f"Option: Roof netting\n{_DESCRIBE}",
-        {
-            "description": "It covers the roof with a nylon net, so birds cannot land or reach a gutter.",
-            "assumption": "The roof has fixing points strong enough to hold a net in high wind.",
-        },
-    )
+_ASSUME = "Say in one short sentence what must be true for it to succeed."
+_ASSUMED: list[Example] = [
+    (f"Option: {EXAMPLE_OPTION}\n{_ASSUME}", {"assumption": "The roof is strong enough to hold a net."})
 ]
 
 
@@ -37,6 +32,14 @@ def writing_jobs(tree: Tree, branch: Branch, small_model: bool) -> Iterator[Job]
                 label = f"Writing {branch.name}: {', '.join(section.title.lower() for section in sections)}"
                 work = partial(_write_sections, branch, sections, small_model)
                 yield Job(f"write {branch.id} {sections[0].title}", Stage.WRITE, label, branch, work)
+
+
+def assuming_jobs(tree: Tree, branch: Branch) -> Iterator[Job]:
+    """A small model leaves an option's assumption until the scores, which do not need it, are in."""
+    is_the_models_own = not (branch.by_person or branch.edited or _inherits_text(tree, branch))
+    if is_the_models_own and branch.description and not branch.assumption:
+        label = f"Finding what {branch.name} assumes"
+        yield Job(f"assume {branch.id}", Stage.EXPLAIN, label, branch, partial(_assume, branch))
 
 
 def _inherits_text(tree: Tree, branch: Branch) -> bool:
@@ -59,8 +62,8 @@ async def _describe(branch: Branch, small_model: bool, worker: Worker) -> None:
     passages = passages_on(tree, branch, None, small_model)
     task = f"{quoted(passages)}{_subject(tree, branch)}\n{_DESCRIBE}"
     reply = await worker.ask(
-        prompt(tree, task, 160, examples=_DESCRIBED if small_model else ()),
-        shape("Idea", description=sentence(16, small_model, "It "), assumption=sentence(16, small_model)),
+        prompt(tree, task, 160),
+        shape("Idea", description=sentence(16, small_model), assumption=sentence(16, small_model)),
     )
     description, assumption = (
         checked(tree, text, passages) for text in (reply.description, reply.assumption)
@@ -70,12 +73,25 @@ async def _describe(branch: Branch, small_model: bool, worker: Worker) -> None:
     )
 
 
+async def _assume(branch: Branch, worker: Worker) -> None:
+    asked = prompt(worker.tree, f"{_subject(worker.tree, branch)}\n{_ASSUME}", 100, examples=_ASSUMED)
+    reply = await worker.ask(asked, shape("Assumption", assumption=sentence(16, True)))
+    tree = worker.tree
+    heirs = (plan for plan in tree.children(branch.id) if _inherits_text(tree, plan) and not plan.edited)
+    assumption = checked(tree, reply.assumption)
+    worker.emit(
+        *(Written(branch=one.id, basis=one.revision, assumption=assumption) for one in (branch, *heirs))
+    )
+
+
 async def _write_sections(
     branch: Branch, sections: tuple[Section, ...], small_model: bool, worker: Worker
 ) -> None:
     tree = worker.tree
     passages = passages_on(tree, branch, None, small_model)
     wanted = " ".join(section.task for section in sections)
+    if small_model:  # or it goes on weighing this option against the others
+        wanted = f"We have chosen this option. {wanted}"
     task = f"{quoted(passages)}{_subject(tree, branch)}\n{wanted}"
     example = (
         f"Option: {EXAMPLE_OPTION}\n{wanted}",
