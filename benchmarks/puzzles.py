@@ -18,7 +18,7 @@ from core.problems.puzzle.briefs import MAX_CALLS
 from core.search.runner import run
 from core.store.library import Library
 
-AT_ONCE = 2  # the built-in model's slots
+AT_ONCE = 2
 
 
 def is_done(exploration):

@@ -5,7 +5,7 @@ from textwrap import shorten
 from typing import Any
 
 from ..models.calls import CallFailed, Prompt
-from ..tree.brief import Brief
+from ..tree.brief import PROMISE, Brief
 from ..tree.events import Proposed
 from ..tree.tree import Branch, Tree
 from .decision.context import in_full
@@ -44,7 +44,7 @@ class Reasoning(JudgedByModel):
     def expected_calls(self, brief: Brief) -> int:
         levels = branches_by_depth(brief)
         proposals = 1 + sum(levels[1:]) // brief.children
-        return proposals + sum(levels) * calls_per_score(brief, self.small_model)
+        return proposals + sum(levels) * calls_per_score(brief, PROMISE, self.small_model)
 
     def _task(self, tree: Tree, expansion: Expansion, is_last: bool, taken: list[str]) -> str:
         paths = [in_full(tree, parent) for parent in expansion.parents]

@@ -209,6 +209,18 @@ def test_a_long_name_loses_its_examples(model):
     assert [b.name for b in exploration.tree.children(None)] == ["Hosted relational databases", names[1]]
 
 
+def test_thrifty_ideas_may_have_extra_fields_and_are_compared_only_once_all_are_named(model):
+    ideas = [
+        {"id": n, "name": name, "description": "Sent.", "assumption": "Read."} for n, name in enumerate("AB")
+    ]
+    model.script = lambda request: {"approaches": ideas} if request.schema_name == "Ideas" else None
+    model.token_delay = 0.002
+    exploration = explore(breadth=2, depth=1, thrifty=True, judging="comparative")
+    assert run_to_end(exploration, model).outcome == "finished"
+    assert [branch.name for branch in exploration.tree.branches.values()] == ["A", "B"]
+    assert "Judgement" not in {request.schema_name for request in model.requests}
+
+
 def test_a_description_copied_from_the_schema_is_asked_for_again(model):
     copied = [{"description": "About 16 words.", "assumption": "It works."}]
     model.script = lambda request: copied.pop() if request.schema_name == "Idea" and copied else None

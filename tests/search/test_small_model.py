@@ -11,6 +11,7 @@ from core.models.services import builtin_service
 from core.search.estimate import expected_calls
 from core.search.runner import run
 from core.store.library import library
+from core.tree.events import Judged
 from tests.support.scripted_server import Reply, ScriptedServer
 from tests.support.trees import reminder_brief
 
@@ -86,6 +87,16 @@ def test_a_run_cut_short_between_the_looks_resumes_with_the_second(server):
     assert sorted(score.value for score in exploration.tree.branches["b1"].scores.values()) == [3, 5, 5, 5]
     asyncio.run(run(exploration, builtin_service()))
     assert [score.value for score in exploration.tree.branches["b1"].scores.values()] == [3, 3, 3, 3]
+
+
+def test_a_score_from_another_judge_gets_no_second_look(server):
+    exploration = library().create(reminder_brief(breadth=0, depth=1, options=[{"name": "SMS"}]))
+    basis = exploration.tree.basis(exploration.tree.branches["b1"], "Cost")
+    exploration.append(Judged(branch="b1", criterion="Cost", basis=basis, value=2))
+    server.script = small_model()
+    asyncio.run(run(exploration, builtin_service()))
+    score = exploration.tree.branches["b1"].scores["Cost"]
+    assert (score.value, score.reason) == (2, "It arrives.")
 
 
 def test_a_plan_gets_the_assumption_of_its_approach_without_a_call_of_its_own(server):

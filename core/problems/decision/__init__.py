@@ -1,6 +1,6 @@
 """Decisions: approaches that differ, each judged on every criterion, the best developed into plans."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from ...tree.brief import Brief
 from ...tree.ranking import Ranking
@@ -23,30 +23,26 @@ class Decision(JudgedByModel):
         writing = list(writing_jobs(tree, branch, small))
         if awaits_screening(tree, branch):
             return [screening_job(tree, branch, small), *writing]
-        return writing or [
-            *judging_jobs(tree, branch, small),
-            *(assuming_jobs(tree, branch) if small else ()),
-        ]
+        return writing or [*judging_jobs(tree, branch, small), *assuming_jobs(branch, small)]
 
     def conclusion(self, ranking: Ranking) -> Job | None:
         return recommending_job(ranking, self.small_model)
 
     def expected_calls(self, brief: Brief) -> int:
         small = self.small_model
-        per_score = calls_per_score(brief, small)
         # Each name takes one more call: for its description or, from a small model, for its assumption.
         describing = small or not brief.thrifty
         writing = len(written_together(brief.thrifty, small))
 
-        def judging(typed: int = 0) -> int:
-            scores = len(brief.criteria) - typed
-            return min(scores, 1) if is_judged_together(brief, small) else scores * per_score
+        def judging(typed: Container[str] = ()) -> int:
+            calls = sum(calls_per_score(brief, c, small) for c in brief.criteria if c.name not in typed)
+            return min(calls, 1) if is_judged_together(brief, small) else calls
 
         def naming(count: int, given: int = 0) -> int:
             return bool(count) + describing * count + screening_calls(given, count, small)
 
         calls = naming(brief.breadth, len(brief.options)) + brief.breadth * judging()
-        calls += sum(judging(len(option.scores)) for option in brief.options)
+        calls += sum(judging(option.scores) for option in brief.options)
         for depth, branches in enumerate(branches_by_depth(brief)[1:], 2):
             if depth > 2 or brief.children > 1:
                 calls += branches // brief.children * naming(brief.children)

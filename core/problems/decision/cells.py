@@ -44,10 +44,6 @@ class Cell:
         return self.branch.role in ("step", "answer")
 
     @property
-    def is_by_probability(self) -> bool:
-        return self.small_model and not self.criterion.is_measured
-
-    @property
     def name(self) -> str:
         return "This reasoning" if self.is_thought else self.branch.name
 
@@ -88,14 +84,14 @@ async def explain(cell: Cell, worker: Worker) -> None:
     """The model is told the verdict, so that its reason agrees with the score."""
     score, (low, high) = cell.branch.scores[cell.criterion.name], cell.tree.brief.scale
     verdict = VERDICTS[round((score.value - low) / (high - low) * (len(VERDICTS) - 1))]
-    # Unless the branch is named, a small model drifts to another option that the problem mentions.
+    # Unless the reason opens with the branch's name and "it", a small model drifts to another option.
     claim = f"{cell.name} does {verdict} on {cell.criterion.name}"
     lead = " ".join(re.findall(r"\w+", f"{claim} because")) + " "
     if score.quantity is not None:
         claim = f"Its {cell.criterion.name} is about {cell.criterion.amount(score.quantity)}"
     task = _asking_why(cell.subject(short=cell.small_model), cell.criterion, claim)
     asked = prompt(cell.tree, task, 260, examples=_EXPLAINED if cell.small_model else ())
-    reply = await worker.ask(asked, shape("Reason", **cell.reason_fields(lead)))
+    reply = await worker.ask(asked, shape("Reason", **cell.reason_fields(f"{lead}it ")))
     worker.emit(cell.explained(reply, score.quantity, lead))
 
 
@@ -114,7 +110,7 @@ _EXPLAINED: list[Example] = [
         (
             Criterion(name="Clear gutters", meaning="Rain drains away"),
             "Roof netting does very well on Clear gutters",
-            "no nest can be built where no bird can land.",
+            "it leaves birds nowhere to land or nest.",
             "Do leaves get through the mesh?",
         ),
         (
@@ -126,7 +122,7 @@ _EXPLAINED: list[Example] = [
         (
             Criterion(name="Upkeep", meaning="It needs little work"),
             "Roof netting does badly on Upkeep",
-            "storms tear nylon, and each repair means a climb.",
+            "it tears in storms, and each repair means a climb.",
             "What upkeep does a net need each winter?",
         ),
     )

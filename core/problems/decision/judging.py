@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import Any
 
 from ...models.calls import CallFailed
-from ...tree.brief import Brief
+from ...tree.brief import Brief, Criterion
 from ...tree.errors import BranchwiseError
 from ...tree.events import Event, Expanded, Explained, Judged
 from ...tree.tree import Branch, Tree
@@ -15,7 +15,7 @@ from ..shapes import QUANTITY, between, exactly, shape, words
 from . import probability
 from .cells import Cell, explain
 from .comparing import comparing_jobs, is_compared
-from .context import checked, in_full, meaning, prompt
+from .context import checked, in_full, meaning, prompt, summary
 from .plans import RISKS
 
 
@@ -46,9 +46,9 @@ def judging_jobs(tree: Tree, branch: Branch, small_model: bool) -> Iterator[Job]
                 work = partial(judge, cell, sample)
                 yield Job(cell.key(sample), Stage.JUDGE, f"Scoring {about}", branch, work)
             continue
-        elif cell.is_by_probability and _second_look_key(cell) not in tree.expanded:
+        elif _awaits_second_look(cell):
             work = partial(_look_again, cell)
-            yield Job(_second_look_key(cell), Stage.REVIEW, f"Taking a second look at {about}", branch, work)
+            yield Job(_look_key(cell, 2), Stage.REVIEW, f"Taking a second look at {about}", branch, work)
             continue
         # It shares the first sample's key, whose call may still be streaming the reason.
         yield Job(cell.key(), Stage.EXPLAIN, f"Explaining {about}", branch, partial(explain, cell))
@@ -58,11 +58,11 @@ def is_judged_together(brief: Brief, small_model: bool) -> bool:
     return brief.thrifty and not small_model and brief.samples == 1 and brief.judging == "separate"
 
 
-def calls_per_score(brief: Brief, small_model: bool) -> int:
+def calls_per_score(brief: Brief, criterion: Criterion, small_model: bool) -> int:
     if brief.judging == "comparative":
         return 2  # a share of the level's comparisons, and a reason
     if small_model:
-        return 2 * brief.samples + 1
+        return brief.samples * (1 if criterion.is_measured else 2) + 1
     return brief.samples + (brief.samples > 1)
 
 
@@ -77,7 +77,7 @@ class JudgedByModel(Kind):
 
 
 async def judge(cell: Cell, sample: int, worker: Worker) -> None:
-    if cell.is_by_probability:
+    if cell.small_model and not cell.criterion.is_measured:
         await _judge_by_probability(cell, sample, worker)
     elif cell.small_model or sample or cell.tree.brief.samples > 1:
         field, kind, task = _question(cell)
@@ -166,25 +166,35 @@ async def _judge_together(cells: list[Cell], worker: Worker) -> None:
 
 async def _judge_by_probability(cell: Cell, sample: int, worker: Worker) -> None:
     """The first sample shows after one look, and gets its second once every score of its depth is showing."""
-    looks = [await _look(cell, sample, worker, closely=False)]
+    value = await _look(cell, sample, worker, closely=False)
     if sample:
-        looks.append(await _look(cell, sample, worker, closely=True))
-    worker.emit(Judged(**cell.address, value=round(fmean(looks), 2), sample=sample))
+        value = fmean([value, await _look(cell, sample, worker, closely=True)])
+    judged = Judged(**cell.address, value=round(value, 2), sample=sample)
+    worker.emit(judged, *([] if sample else [Expanded(origin=_look_key(cell, 1))]))
 
 
-def _second_look_key(cell: Cell) -> str:
-    return f"{cell.key()} again"
+def _look_key(cell: Cell, look: int) -> str:
+    return f"{cell.key()} look {look}"
+
+
+def _awaits_second_look(cell: Cell) -> bool:
+    """A score that another judge gave has had no first look, and is left as it is."""
+    tree, second = cell.tree, _look_key(cell, 2)
+    is_owed = _look_key(cell, 1) in tree.expanded and second not in tree.expanded
+    return cell.small_model and is_owed and second not in tree.failures
 
 
 async def _look_again(cell: Cell, worker: Worker) -> None:
     looks = cell.branch.scores[cell.criterion.name].samples[0], await _look(cell, 0, worker, closely=True)
-    worker.emit(Judged(**cell.address, value=round(fmean(looks), 2)), Expanded(origin=_second_look_key(cell)))
+    worker.emit(Judged(**cell.address, value=round(fmean(looks), 2)), Expanded(origin=_look_key(cell, 2)))
 
 
 async def _look(cell: Cell, sample: int, worker: Worker, *, closely: bool) -> float:
     brief, evidence = cell.tree.brief, "\n".join(passage.text for passage in cell.passages)
     # This judge would take each thing that might go wrong for a thing that has.
     option, (low, high) = in_full(cell.tree, cell.branch, leaving_out=(RISKS.title,)), brief.scale
+    if cell.branch.role == "plan" and not closely:  # it would believe whatever the plan says of itself
+        option = summary(cell.branch)
     subject = probability.Subject(brief.problem, cell.name, option, evidence)
     return low + (high - low) * await probability.look(
         worker, subject, cell.criterion, sample, closely=closely

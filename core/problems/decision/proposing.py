@@ -24,6 +24,7 @@ _NAMED_FIRST = ", starting with any that the problem names"
 _EXAMPLE_IDEAS = {
     "Roof netting": "Fit a net for $900, though it is ugly.",
     "Falconer": "Have a hawk flown weekly to scare them off.",
+    "Gutter guards": "Fit mesh that keeps nests out of the gutters.",
     "Net one side": "Net the worst side, and clean the other by hand.",
 }
 _NAMED: list[Example] = [
@@ -101,7 +102,7 @@ async def _name_several(expansion: Expansion, worker: Worker, small_model: bool,
         for idea in so_far.get("approaches", []):
             if isinstance(idea, str):
                 add(idea)
-            elif len(idea) == len(fields):
+            elif idea.keys() == fields.keys():
                 add(**idea)
 
     fields = {"name": words(3), "description": sentence(16, small_model)}
@@ -116,7 +117,9 @@ async def _name_several(expansion: Expansion, worker: Worker, small_model: bool,
         schema = shape("Names", approaches=exactly(expansion.count, words(3, "a short name")))
         room = 40 + 16 * expansion.count
     asked = prompt(tree, task, room, 0.7 if taken else 0, len(taken), _NAMED if small_model else ())
-    add_whole((await worker.ask(asked, schema, on_partial=add_whole)).model_dump())
+    # A whole idea that arrived early would be scored before it had any rival to be compared with.
+    on_partial = None if tree.brief.thrifty and not small_model else add_whole
+    add_whole((await worker.ask(asked, schema, on_partial=on_partial)).model_dump())
     # Finding no replacement for a near-duplicate is no fault: there may be no other answer.
     if not added and not expansion.attempt:
         raise CallFailed("The model named nothing new.")

@@ -9,6 +9,7 @@ from ..evidence import passages_on, quoted
 from ..kind import Job, Stage, Worker
 from ..shapes import sentence, shape
 from .context import EXAMPLE_OPTION, Example, checked, prompt, summary
+from .duplicates import NAMED_BY
 from .plans import OUTLINE, Section, written_together
 
 _DESCRIBE = "Say how it works. Separately, say what must be true for it to succeed."
@@ -34,16 +35,15 @@ def writing_jobs(tree: Tree, branch: Branch, small_model: bool) -> Iterator[Job]
                 yield Job(f"write {branch.id} {sections[0].title}", Stage.WRITE, label, branch, work)
 
 
-def assuming_jobs(tree: Tree, branch: Branch) -> Iterator[Job]:
+def assuming_jobs(branch: Branch, small_model: bool) -> Iterator[Job]:
     """A small model leaves an option's assumption until the scores, which do not need it, are in."""
-    is_the_models_own = not (branch.by_person or branch.edited or _inherits_text(tree, branch))
-    if is_the_models_own and branch.description and not branch.assumption:
-        label = f"Finding what {branch.name} assumes"
-        yield Job(f"assume {branch.id}", Stage.EXPLAIN, label, branch, partial(_assume, branch))
+    if NAMED_BY in branch.data and not branch.edited and not branch.assumption:
+        label, work = f"Finding what {branch.name} assumes", partial(_assume, branch, small_model)
+        yield Job(f"assume {branch.id}", Stage.EXPLAIN, label, branch, work)
 
 
 def _inherits_text(tree: Tree, branch: Branch) -> bool:
-    """The one plan of an option that the person left undescribed."""
+    """An approach's only plan has the approach's description and assumption, even if they are empty."""
     return branch.parent is not None and branch.name == f"{tree.branches[branch.parent].name} plan"
 
 
@@ -73,9 +73,14 @@ async def _describe(branch: Branch, small_model: bool, worker: Worker) -> None:
     )
 
 
-async def _assume(branch: Branch, worker: Worker) -> None:
-    asked = prompt(worker.tree, f"{_subject(worker.tree, branch)}\n{_ASSUME}", 100, examples=_ASSUMED)
-    reply = await worker.ask(asked, shape("Assumption", assumption=sentence(16, True)))
+async def _assume(branch: Branch, small_model: bool, worker: Worker) -> None:
+    asked = prompt(
+        worker.tree,
+        f"{_subject(worker.tree, branch)}\n{_ASSUME}",
+        100,
+        examples=_ASSUMED if small_model else (),
+    )
+    reply = await worker.ask(asked, shape("Assumption", assumption=sentence(16, small_model)))
     tree = worker.tree
     heirs = (plan for plan in tree.children(branch.id) if _inherits_text(tree, plan) and not plan.edited)
     assumption = checked(tree, reply.assumption)
