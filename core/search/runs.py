@@ -26,13 +26,13 @@ class Status:
 
 
 @dataclass
-class _Background:
+class _UnderWay:
     loading: tuple[str, float | None] = ("", None)
     asked_again: bool = False
 
 
 _lock = threading.Lock()
-_background: dict[str, _Background] = {}
+_background: dict[str, _UnderWay] = {}
 _problems: dict[str, str] = {}  # what went wrong, in case the log could not take it
 
 
@@ -43,7 +43,7 @@ def start(exploration: Exploration, *, afresh: bool = True) -> None:
             under_way.asked_again = True
             return
         _problems.pop(exploration.id, None)
-        background = _background[exploration.id] = _Background()
+        background = _background[exploration.id] = _UnderWay()
         loop = _shared_loop()
     afresh = afresh or not exploration.tree.runs
     threading.Thread(target=_drive, args=(exploration, background, afresh, loop), daemon=True).start()
@@ -97,7 +97,7 @@ def _shared_loop() -> asyncio.AbstractEventLoop:
 
 
 def _drive(
-    exploration: Exploration, background: _Background, afresh: bool, loop: asyncio.AbstractEventLoop
+    exploration: Exploration, background: _UnderWay, afresh: bool, loop: asyncio.AbstractEventLoop
 ) -> None:
     def on_loading(doing: str, fraction: float | None) -> None:
         background.loading = (doing, fraction)

@@ -68,7 +68,7 @@ def settle(exploration: Exploration, analysis: Analysis) -> None:
         st.markdown("The model can judge again just the scores that could change the leader.")
         with st.container(horizontal=True, vertical_alignment="center"):
             asked = st.button("Settle close calls", icon=":material/balance:")
-            st.caption(f"At most {most} more judgements, one call each.")
+            st.caption(f"At most {most} more judgements.")
         if asked:
             with acting():
                 st.session_state[key] = {"before": tree}

@@ -45,7 +45,8 @@ class Cell:
 
     @property
     def name(self) -> str:
-        return "This reasoning" if self.is_thought else self.branch.name
+        """For a small model, which takes "Slack plan" for a price tier."""
+        return "This reasoning" if self.is_thought else self.branch.name.removesuffix(" plan")
 
     def subject(self, *, short: bool = False) -> str:
         text = summary(self.branch) if short and not self.is_thought else in_full(self.tree, self.branch)

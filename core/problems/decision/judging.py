@@ -1,6 +1,7 @@
 """Scores a branch on a criterion. The judge sees neither the weights nor any other branch's scores."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from statistics import fmean
 from typing import Any
@@ -194,7 +195,7 @@ async def _look(cell: Cell, sample: int, worker: Worker, *, closely: bool) -> fl
     # This judge would take each thing that might go wrong for a thing that has.
     option, (low, high) = in_full(cell.tree, cell.branch, leaving_out=(RISKS.title,)), brief.scale
     if cell.branch.role == "plan" and not closely:  # it would believe whatever the plan says of itself
-        option = summary(cell.branch)
+        option = summary(replace(cell.branch, name=cell.name))
     subject = probability.Subject(brief.problem, cell.name, option, evidence)
     return low + (high - low) * await probability.look(
         worker, subject, cell.criterion, sample, closely=closely

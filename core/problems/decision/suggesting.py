@@ -20,17 +20,17 @@ _RULES = (
     " They must not overlap. Name no option and invent no figure. Phrase each meaning as what a good option "
     "is like. Write in the language of the problem."
 )
-# A small model gives stock criteria unless it is shown them following the problem's own words.
+# A small model gives stock criteria unless it is shown them following the problem's own words. It borrows
+# from an example that resembles the problem, so this one resembles few.
 _EXAMPLE_PROBLEM = (
-    "Choose a venue for our conference. Most guests come by train, some use wheelchairs, and last year's "
-    "hall was noisy."
+    "Choose a breed of hen. We want eggs all winter, the neighbours hate noise, and the run is small."
 )
 _EXAMPLE_CRITERIA = {
-    "Rail access": "It is close to a railway station.",
-    "Wheelchair access": "It is easy to get around in a wheelchair.",
-    "Quiet": "It keeps noise out of the hall.",
-    "Price": "It is cheap to hire.",
-    "Capacity": "It seats all the guests.",
+    "Winter eggs": "It keeps laying through the winter.",
+    "Quiet": "It makes little noise.",
+    "Space": "It is content in a small run.",
+    "Price": "It is cheap to buy and feed.",
+    "Hardiness": "It seldom falls ill.",
 }
 
 
