@@ -85,7 +85,9 @@ class Service:
     @property
     def label(self) -> str:
         if self.is_builtin:
-            return f"{Path(self.model).name} (built in)"
+            # Accuracy is filed by label, and what ships as "built in" was measured with its own judge.
+            where = "built in" if self == builtin_service() else "on this computer"
+            return f"{Path(self.model).name} ({where})"
         return f"{self.model or 'The model'} at {self.preset.name}"
 
     def check(self) -> None:
