@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import time
 from dataclasses import replace
+from pathlib import Path
 
 from core.models.connect import open_model
 from core.models.services import builtin_service
@@ -64,8 +65,8 @@ async def compare(half, source, ship):
         for name, way in recording.ways().items():
             recording.altered = way
             report(name, service.label, decisions, await judge(recording, decisions, lambda *_: None))
-    if ship:
-        file = SHIPPED / f"{service.label.removesuffix(' (built in)')}.json"
+    if ship and half == "held-out":
+        file = SHIPPED / f"{Path(service.model).name}.json"
         file.write_bytes(ACCURACY.dump_json(shipped, indent=2) + b"\n")
 
 
@@ -73,6 +74,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("half", choices=("tune", "held-out"))
     parser.add_argument("--model", default="", help="a built-in model other than the default")
-    parser.add_argument("--ship", action="store_true", help="save the result in the package")
+    parser.add_argument("--ship", action="store_true", help="save the held-out result in the package")
     arguments = parser.parse_args()
     asyncio.run(compare(arguments.half, arguments.model, arguments.ship))
