@@ -40,9 +40,9 @@ def passages_on(tree: Tree, branch: Branch, criterion: Criterion | None, small_m
     if not tree.evidence:
         return []
     index, path = _index(tree.evidence), tree.path(branch)
-    own = set(_terms(" ".join(step.name.removesuffix(" plan") for step in path)))
+    own = set(terms(" ".join(step.name.removesuffix(" plan") for step in path)))
     uses, in_evidence = _naming_terms(tree)
-    own_uses = set() if path[0].parents else set(_terms(path[0].name))
+    own_uses = set() if path[0].parents else set(terms(path[0].name))
     rivals = {term for term in own | in_evidence if uses[term] > (term in own_uses)}
     # "Notifications" in several names tells none of them apart.
     names_it, names_rival = index.match_terms(own - rivals or own), index.match_terms(rivals - own) > 0
@@ -57,7 +57,7 @@ def passages_on(tree: Tree, branch: Branch, criterion: Criterion | None, small_m
 @lru_cache(maxsize=8)
 def _naming_terms(tree: Tree) -> tuple[Counter[str], set[str]]:
     """How many approaches have each term in their name, and which of those terms the evidence holds."""
-    uses = Counter(term for approach in tree.children(None) for term in set(_terms(approach.name)))
+    uses = Counter(term for approach in tree.children(None) for term in set(terms(approach.name)))
     return uses, uses.keys() & _index(tree.evidence).terms
 
 
@@ -108,11 +108,11 @@ class _Index:
         self.passages = [Passage(d.name, text) for d in documents for text in _split(d.text)]
         self._bm25 = bm25s.BM25()
         # The extra term keeps the vocabulary from being empty.
-        self._bm25.index([[*_terms(passage.text), " "] for passage in self.passages], show_progress=False)
+        self._bm25.index([[*terms(passage.text), " "] for passage in self.passages], show_progress=False)
         self.terms = set(self._bm25.vocab_dict)
 
     def match(self, text: str) -> Floats:
-        return self.match_terms(set(_terms(text)))
+        return self.match_terms(set(terms(text)))
 
     def match_terms(self, terms: set[str]) -> Floats:
         """Each passage's relevance, the best being 1."""
@@ -132,7 +132,7 @@ def _index(documents: tuple[Document, ...]) -> _Index:
     return _Index(documents)
 
 
-def _terms(text: str) -> list[str]:
+def terms(text: str) -> list[str]:
     from bm25s.stopwords import STOPWORDS_EN_PLUS
 
     words = re.findall(r"[^\s!-/:-@\[-`{-~‘’“”–—\u3001-\u3011\uff01-\uff0f\uff1a-\uff1f]+", _in_pairs(text))

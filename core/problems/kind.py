@@ -25,9 +25,10 @@ class Stage(IntEnum):
     PROPOSE = 0
     WRITE = 1
     JUDGE = 2
-    REVIEW = 3  # may still move a score that is showing
-    EXPLAIN = 4
-    CONCLUDE = 5
+    DEFINE = 3  # text that the first scores could do without
+    REVIEW = 4  # may still move a score that is showing
+    EXPLAIN = 5
+    CONCLUDE = 6
 
 
 class Worker(Protocol):

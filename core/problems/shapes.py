@@ -71,3 +71,14 @@ def shape(title: str, /, **fields: Any) -> Any:
 def _shape(title: str, fields: tuple[tuple[str, Any], ...]) -> type[BaseModel]:
     definitions: dict[str, Any] = {name: (kind, ...) for name, kind in fields}
     return create_model(title, **definitions)
+
+
+def as_sentence(text: str) -> str:
+    """With no number before it, and a full stop after."""
+    text = capitalised(re.sub(r"^(?:step )?\d+[.):]\s+", "", text, flags=re.IGNORECASE))
+    return f"{text}." if text[-1].isalnum() else text
+
+
+def capitalised(text: str) -> str:
+    # "iOS app" keeps its case.
+    return text[:1].upper() + text[1:] if text.split(" ")[0].islower() else text

@@ -1,13 +1,13 @@
 """A decision as the built-in model works through it, with a scripted server in its place."""
 
 import asyncio
-import json
 import re
 
 import pytest
 
 from core.models import builtin
 from core.models.services import builtin_service
+from core.problems.decision import probability
 from core.search.estimate import expected_calls
 from core.search.runner import run
 from core.store.library import library
@@ -18,14 +18,14 @@ from tests.support.trees import reminder_brief
 DIGIT_FOR = {"SMS": "5", "Email": "4", "Push": "2", "Post": "1"}
 SECTIONS = {
     "parts": [{"name": "Sender", "purpose": "Sends it."}] * 3,
-    "steps": ["Set it up."] * 4,
+    "steps": ["Set it up."] * 3,
     "risks": [{"risk": "It is late.", "remedy": "Send early."}] * 2,
     "questions": ["Is it allowed?"] * 2,
     "estimate": {"cost": "Low", "time_to_set_up": "Days"},
 }
 
 
-def small_model(*batches, second_look=DIGIT_FOR):
+def small_model(*batches, second_look=DIGIT_FOR, quotes=None, ending="arrives."):
     remaining = iter(batches)
 
     def script(request):
@@ -34,15 +34,20 @@ def small_model(*batches, second_look=DIGIT_FOR):
             digits = second_look if "Tap water" in request.text else DIGIT_FOR
             return Reply("3", probabilities={digits[re.search(r"Option: (\w+)", asked)[1]]: 1.0})
         match request.schema_name:
-            case "Ideas":
-                return {
-                    "approaches": [{"name": name, "description": "It is sent."} for name in next(remaining)]
-                }
+            case "Names":
+                return {"choosing": "a reminder", "options": next(remaining)}
+            case "Definition":
+                return {"description": "It is sent."}
+            case "Quote":
+                return {"quote": quotes[asked.rpartition(": ")[2]]}
             case "Assumption":
                 return {"assumption": "They read " + re.search(r"Option: (\w+)", asked)[1] + "."}
             case "Reason":
-                claim = re.search(r"[\w ]+ does [\w ]+", asked.rpartition("\n")[2])[0]
-                return {"reason": f"{claim} because it arrives.", "doubt": "Does it arrive?"}
+                lead = re.match(r"\^([\w ]+)", request.schema["properties"]["reason"]["pattern"])[1]
+                return {
+                    "reason": lead + ("luck." if "depends" in lead else ending),
+                    "doubt": "Does it arrive?",
+                }
             case "Section":
                 return {field: SECTIONS[field] for field in request.schema["properties"]}
         return {"why": "It arrives.", "assumption": "They read it."}
@@ -68,8 +73,9 @@ def test_one_call_names_the_options_and_nothing_else_delays_their_scores(server)
     server.script = small_model(list(DIGIT_FOR))
     tree = explored()
     kinds = ["score" if request.body.get("logprobs") else request.schema_name for request in server.requests]
-    assert kinds[:17] == ["Ideas", *["score"] * 16]
-    assert ["Tap water" in request.text for request in server.requests[1:33]] == [False] * 16 + [True] * 16
+    assert kinds[:17] == ["Names", *["score"] * 16]
+    assert kinds[17:37] == ["Definition"] * 4 + ["score"] * 16
+    assert ["Tap water" in request.text for request in server.requests[1:37]] == [False] * 20 + [True] * 16
     assert (len(kinds), server.most_at_once) == (expected_calls(tree.brief, True), 1)
 
 
@@ -83,7 +89,7 @@ def test_a_score_is_the_mean_of_two_looks_and_only_then_is_anything_developed(se
 def test_a_run_cut_short_between_the_looks_resumes_with_the_second(server):
     server.script = small_model(["SMS"], second_look={"SMS": "1"})
     exploration = library().create(reminder_brief(breadth=1, depth=1))
-    asyncio.run(run(exploration, builtin_service(), max_calls=6))
+    asyncio.run(run(exploration, builtin_service(), max_calls=7))
     assert sorted(score.value for score in exploration.tree.branches["b1"].scores.values()) == [3, 5, 5, 5]
     asyncio.run(run(exploration, builtin_service()))
     assert [score.value for score in exploration.tree.branches["b1"].scores.values()] == [3, 3, 3, 3]
@@ -108,7 +114,69 @@ def test_a_plan_gets_the_assumption_of_its_approach_without_a_call_of_its_own(se
     assert sum(request.schema_name == "Assumption" for request in server.requests) == 4
 
 
-def test_an_option_borrowed_from_the_worked_example_is_replaced(server):
-    server.script = small_model(["SMS", "Falconer"], ["Email"])
+def test_a_name_given_twice_is_replaced(server):
+    server.script = small_model(["SMS", "sms"], ["Email"])
     assert [branch.name for branch in explored(breadth=2, depth=1).branches.values()] == ["SMS", "Email"]
-    assert "Falconer" in json.dumps(server.requests[0].body["messages"])
+
+
+def test_an_approach_and_its_only_plan_get_the_same_first_look(server):
+    server.script = small_model(["SMS"])
+    explored(breadth=1)
+    first = [r.text for r in server.requests if r.body.get("logprobs") and "Tap water" not in r.text]
+    assert len(first) == 8
+    assert first[:4] == first[4:]
+
+
+def test_an_option_is_described_without_the_needs_that_it_might_claim_to_meet(server):
+    server.script = small_model(["Push"])
+    tree = explored(breadth=1, depth=1)
+    (asked,) = (request.text for request in server.requests if request.schema_name == "Definition")
+    assert "a reminder" in asked
+    assert tree.brief.problem not in asked
+    assert tree.branches["b1"].description == "It is sent."
+
+
+NAMING_TWO = "Use SMS at 40 paise a message, or Email from our own server. Parents want a copy."
+
+
+@pytest.mark.parametrize(
+    ("quote", "description"),
+    [
+        ("use SMS at 40 paise a message", "Use SMS at 40 paise a message."),
+        ("SMS at 5 paise a message", "It is sent."),
+        ("Parents want a copy", "It is sent."),
+        ("Use SMS", "It is sent."),
+    ],
+    ids=["sound", "altered", "about something else", "says nothing"],
+)
+def test_an_option_that_the_problem_names_is_described_in_its_words(server, quote, description):
+    server.script = small_model(["SMS"], quotes={"SMS": quote})
+    assert explored(problem=NAMING_TWO, breadth=1, depth=1).branches["b1"].description == description
+
+
+@pytest.mark.parametrize(
+    ("digit", "reason"), [("1", "It arrives."), ("3", "It depends on luck."), ("5", "It arrives.")]
+)
+def test_a_middling_score_is_explained_by_what_it_depends_on(server, monkeypatch, digit, reason):
+    monkeypatch.setattr(probability, "LENIENCY", 1)
+    monkeypatch.setitem(DIGIT_FOR, "SMS", digit)
+    server.script = small_model(["SMS"])
+    assert explored(breadth=1, depth=1).branches["b1"].scores["Cost"].reason == reason
+
+
+def test_a_reason_that_borrows_another_options_figure_is_not_kept(server):
+    quotes = {"SMS": "SMS at 40 paise a message", "Email": "Email from our own server"}
+    looks = {"SMS": "5", "Email": "5"}
+    server.script = small_model(list(quotes), second_look=looks, quotes=quotes, ending="costs 40 paise.")
+    branches = explored(problem=NAMING_TWO, breadth=2, depth=1).branches.values()
+    assert [branch.scores["Cost"].reason for branch in branches] == [
+        "It costs 40 paise.",
+        "It depends on luck.",
+    ]
+
+
+def test_the_recommendation_gives_the_weakest_score_in_the_words_of_its_reason(server):
+    options = [{"name": "SMS", "scores": {"Reach": 5, "Effort": 5, "Reliability": 5}}]
+    server.script = small_model(second_look={"SMS": "1"})
+    tree = explored(breadth=0, depth=1, options=options)
+    assert tree.recommendation.why == "It arrives. It is weakest on Cost. It depends on luck."

@@ -6,6 +6,7 @@ from ...tree.brief import Brief
 from ...tree.ranking import Ranking
 from ...tree.tree import Branch, Tree
 from ..kind import Expansion, Job, Worker, branches_by_depth
+from .defining import defining_job
 from .duplicates import awaits_screening, screening_calls, screening_job
 from .judging import JudgedByModel, calls_per_score, is_judged_together, judging_jobs
 from .plans import written_together
@@ -23,6 +24,9 @@ class Decision(JudgedByModel):
         writing = list(writing_jobs(tree, branch, small))
         if awaits_screening(tree, branch):
             return [screening_job(tree, branch, small), *writing]
+        if defining := defining_job(branch, small):
+            first_looks = [job for job in judging_jobs(tree, branch, small) if job.stage < defining.stage]
+            return first_looks or [defining]
         return writing or [*judging_jobs(tree, branch, small), *assuming_jobs(branch, small)]
 
     def conclusion(self, ranking: Ranking) -> Job | None:
@@ -30,7 +34,6 @@ class Decision(JudgedByModel):
 
     def expected_calls(self, brief: Brief) -> int:
         small = self.small_model
-        # Each name takes one more call: for its description or, from a small model, for its assumption.
         describing = small or not brief.thrifty
         writing = len(written_together(brief.thrifty, small))
 
@@ -42,6 +45,7 @@ class Decision(JudgedByModel):
             return bool(count) + describing * count + screening_calls(given, count, small)
 
         calls = naming(brief.breadth, len(brief.options)) + brief.breadth * judging()
+        calls += brief.breadth * small  # it writes an approach's assumption apart
         calls += sum(judging(option.scores) for option in brief.options)
         for depth, branches in enumerate(branches_by_depth(brief)[1:], 2):
             if depth > 2 or brief.children > 1:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ...models.calls import Prompt
 from ...tree.brief import Criterion
@@ -17,21 +18,31 @@ TO_VERIFY, ESTIMATE = "Verify first", "Estimate"
 
 # A small model keeps to the length and the subject only when it is shown how, on some other problem.
 Example = tuple[str, dict[str, object]]
-EXAMPLE_PROBLEM = "Pigeons nest on a church roof and block the gutters."
-EXAMPLE_OPTION = "Roof netting: It covers the roof with a nylon net."
+EXAMPLE_PROBLEM = "Pigeons nest on a church roof and block the gutters. We could net it or hire a falconer."
+EXAMPLE_NAME = "Roof netting"
+EXAMPLE_OPTION = f"{EXAMPLE_NAME}: It covers the roof with a nylon net."
+# Opening words that only an English question can follow.
+QUESTION_OPENING = "(Is|Are|Can|Does|Do|Will|How|What) "
 
 
-def prompt(
-    tree: Tree,
-    task: str,
-    max_tokens: int,
-    temperature: float = 0,
-    seed: int | None = None,
-    examples: Sequence[Example] = (),
-) -> Prompt:
-    shown = tuple((f"Problem: {EXAMPLE_PROBLEM}\n{asked}", json.dumps(answer)) for asked, answer in examples)
-    system = SMALL_SYSTEM if examples else SYSTEM
-    return Prompt(system, f"Problem: {tree.brief.problem}\n{task}", shown, max_tokens, temperature, seed)
+def prompt(tree: Tree, task: str, max_tokens: int, temperature: float = 0, seed: int | None = None) -> Prompt:
+    return Prompt(SYSTEM, about(tree.brief.problem, task), (), max_tokens, temperature, seed)
+
+
+def about(problem: str, task: str) -> str:
+    return f"Problem: {problem}\n{task}"
+
+
+def fitted(asked: Prompt, small_model: bool, examples: Sequence[Example] = ()) -> Prompt:
+    """A prompt for writing, with the help that a small model needs."""
+    if not small_model:
+        return asked
+    shown = tuple((question, json.dumps(answer)) for question, answer in examples)
+    return replace(asked, system=SMALL_SYSTEM, examples=shown)
+
+
+def example(task: str, **answer: object) -> Example:
+    return about(EXAMPLE_PROBLEM, task), answer
 
 
 def summary(branch: Branch) -> str:

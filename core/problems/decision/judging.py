@@ -14,9 +14,11 @@ from ...tree.tree import Branch, Tree
 from ..kind import Job, Kind, Stage, Worker
 from ..shapes import QUANTITY, between, exactly, shape, words
 from . import probability
-from .cells import Cell, explain
+from .cells import Cell
 from .comparing import comparing_jobs, is_compared
 from .context import checked, in_full, meaning, prompt, summary
+from .explaining import explain
+from .naming import CHOOSING
 from .plans import RISKS
 
 
@@ -192,11 +194,24 @@ async def _look_again(cell: Cell, worker: Worker) -> None:
 
 async def _look(cell: Cell, sample: int, worker: Worker, *, closely: bool) -> float:
     brief, evidence = cell.tree.brief, "\n".join(passage.text for passage in cell.passages)
-    # This judge would take each thing that might go wrong for a thing that has.
-    option, (low, high) = in_full(cell.tree, cell.branch, leaving_out=(RISKS.title,)), brief.scale
-    if cell.branch.role == "plan" and not closely:  # it would believe whatever the plan says of itself
-        option = summary(replace(cell.branch, name=cell.name))
+    (low, high), option = brief.scale, _read_closely(cell) if closely else _read_first(cell)
     subject = probability.Subject(brief.problem, cell.name, option, evidence)
     return low + (high - low) * await probability.look(
         worker, subject, cell.criterion, sample, closely=closely
     )
+
+
+def _read_first(cell: Cell) -> str:
+    """Not a plan's sections: the judge would believe whatever they say of it."""
+    approach = cell.tree.path(cell.branch)[0]
+    # The same whether or not the description has been written yet, and for the approach's only plan.
+    if CHOOSING in approach.data and not approach.edited and cell.branch.description == approach.description:
+        return cell.name
+    return (
+        summary(replace(cell.branch, name=cell.name)) if cell.branch.role == "plan" else _read_closely(cell)
+    )
+
+
+def _read_closely(cell: Cell) -> str:
+    """Not the risks: the judge would take each thing that might go wrong for a thing that has."""
+    return in_full(cell.tree, cell.branch, leaving_out=(RISKS.title,))

@@ -1,18 +1,18 @@
 """The sections of a plan: what the model is asked for, and the lines that its reply becomes."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ..shapes import exactly, sentence, shape, words
-from .context import ESTIMATE, TO_VERIFY
+from ..shapes import as_sentence, exactly, sentence, shape, words
+from .context import ESTIMATE, QUESTION_OPENING, TO_VERIFY
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
     task: str
+    small_task: str  # the same for a small model, with a place for the option's name
     field: str
     kind: Callable[[bool], Any]  # the field's type, given whether the model is small
     lines: Callable[[Any], list[str]]
@@ -22,9 +22,10 @@ class Section:
 PARTS = Section(
     "Parts",
     "List the 3 main components of this option, each with its purpose.",
+    "List the 3 main parts of {}, each with its purpose.",
     "parts",
     lambda small: exactly(3, shape("Part", name=words(3), purpose=sentence(11, small))),
-    lambda parts: [f"{part.name}: {_as_sentence(part.purpose)}" for part in parts],
+    lambda parts: [f"{part.name}: {as_sentence(part.purpose)}" for part in parts],
     [
         {"name": "Nylon net", "purpose": "Keeps birds from landing."},
         {"name": "Edge cable", "purpose": "Holds the net tight in wind."},
@@ -34,22 +35,23 @@ PARTS = Section(
 STEPS = Section(
     "Steps",
     "List the 4 steps to put it in place, in order, one sentence each.",
+    "List the 3 steps to go ahead with {}, in order, one sentence each.",
     "steps",
-    lambda small: exactly(4, sentence(14, small)),
-    lambda steps: [_as_sentence(step) for step in steps],
+    lambda small: exactly(3 if small else 4, sentence(14, small)),
+    lambda steps: [as_sentence(step) for step in steps],
     [
-        "Measure the roof and get two quotes.",
+        "Get two quotes for the net and accept one.",
         "Clear out the old nests and droppings.",
-        "Bolt the cable to the parapet and clip the net on.",
-        "Look for gaps after the first storm.",
+        "Have the net fitted, and look for gaps after the first storm.",
     ],
 )
 RISKS = Section(
     "Risks",
     "Give the 2 most likely practical failures, each with a remedy.",
+    "Give the 2 things most likely to go wrong later with {}, each with a remedy.",
     "risks",
     lambda small: exactly(2, shape("Risk", risk=sentence(14, small), remedy=sentence(14, small))),
-    lambda risks: [f"{_as_sentence(r.risk)} Remedy: {_as_sentence(r.remedy)}" for r in risks],
+    lambda risks: [f"{as_sentence(r.risk)} Remedy: {as_sentence(r.remedy)}" for r in risks],
     [
         {"risk": "A storm tears the net.", "remedy": "Keep spare mesh on site for patches."},
         {"risk": "Birds slip in at the edges.", "remedy": "Seal the edges with wire."},
@@ -58,9 +60,10 @@ RISKS = Section(
 QUESTIONS = Section(
     TO_VERIFY,
     "List 2 questions to answer before committing to it.",
+    "List 2 questions about {} to answer before committing.",
     "questions",
-    lambda small: exactly(2, sentence(16, small)),
-    lambda questions: [_as_sentence(question) for question in questions],
+    lambda small: exactly(2, sentence(16, small, QUESTION_OPENING)),
+    lambda questions: [as_sentence(question) for question in questions],
     ["Can the parapet carry a tight cable?", "Is drilling into the stone allowed?"],
 )
 # A small model's figures are noise, and often in the wrong currency.
@@ -72,10 +75,11 @@ _SIZES = shape(
 GUESSES = Section(
     ESTIMATE,
     "Estimate its cost, and the time to put it in place.",
+    "Estimate what {} costs us in money, and how long it takes to start using it.",
     "estimate",
     lambda small: _SIZES if small else shape("Estimate", cost=words(6), time_to_set_up=words(6)),
     lambda estimate: [f"Cost: {estimate.cost}", f"Time: {estimate.time_to_set_up}"],
-    {"cost": "Moderate", "time_to_set_up": "Days"},
+    {"cost": "Moderate", "time_to_set_up": "Weeks"},
 )
 OUTLINE = (PARTS, STEPS, RISKS, QUESTIONS, GUESSES)
 
@@ -85,8 +89,3 @@ def written_together(thrifty: bool, small_model: bool) -> tuple[tuple[Section, .
     if small_model:  # it blends two tasks into one
         return tuple((section,) for section in OUTLINE)
     return (OUTLINE,) if thrifty else ((PARTS,), (STEPS,), (RISKS,), (QUESTIONS, GUESSES))
-
-
-def _as_sentence(text: str) -> str:
-    text = re.sub(r"^(?:step )?\d+[.):]\s+", "", text, flags=re.IGNORECASE)
-    return f"{text}." if text[-1].isalnum() else text

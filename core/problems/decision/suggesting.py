@@ -1,6 +1,5 @@
 """Suggests criteria from the problem alone, so that no option can have shaped them."""
 
-import json
 from typing import Any
 
 from ...models.calls import Prompt
@@ -10,27 +9,31 @@ from ...tree.brief import Criterion
 from ...tree.errors import InputError
 from ...tree.fields import MAX_NAME_LENGTH, MAX_TEXT_LENGTH
 from ..shapes import exactly, sentence, shape, words
-from .context import SMALL_SYSTEM, SYSTEM
+from .context import SYSTEM, about, fitted
 
 ASKED = 5
-FEWEST = 4
+FEWEST = 4  # and all that a small model is asked for: its fifth repeats one of them
 
-_TASK = f"Name {ASKED} criteria for comparing the options, first one for each need that the problem states."
-_RULES = (
-    " They must not overlap. Name no option and invent no figure. Phrase each meaning as what a good option "
+_TASK = (
+    f"Name {ASKED} criteria for comparing the options, first one for each need that the problem states. "
+    "They must not overlap. Name no option and invent no figure. Phrase each meaning as what a good option "
     "is like. Write in the language of the problem."
 )
-# A small model gives stock criteria unless it is shown them following the problem's own words. It borrows
-# from an example that resembles the problem, so this one resembles few.
+_SMALL_TASK = (
+    f"Name {FEWEST} unrelated things that we want from whichever option we choose, one for each need in the "
+    "problem. Say what the ideal option does, naming no option."
+)
+# A small model gives stock criteria, or describes an option, unless it is shown better. It borrows from an
+# example that resembles the problem, so this one resembles few.
 _EXAMPLE_PROBLEM = (
-    "Choose a breed of hen. We want eggs all winter, the neighbours hate noise, and the run is small."
+    "Choose between Sussex hens, which cost $30 but lay all winter, and Bantams, which my sister keeps. "
+    "The neighbours hate noise, and the run is small."
 )
 _EXAMPLE_CRITERIA = {
     "Winter eggs": "It keeps laying through the winter.",
+    "Price": "It is cheap to buy and feed.",
     "Quiet": "It makes little noise.",
     "Space": "It is content in a small run.",
-    "Price": "It is cheap to buy and feed.",
-    "Hardiness": "It seldom falls ill.",
 }
 
 
@@ -43,7 +46,7 @@ async def suggest_criteria(problem: str, service: Service, on_progress: Progress
 
     def from_reply(partial: dict[str, Any]) -> None:
         names = [entry["name"] for entry in partial.get("criteria", []) if "name" in entry]
-        on_progress(f"Suggesting criteria… {', '.join(names)}", len(names) / (ASKED + 1))
+        on_progress(f"Suggesting criteria… {', '.join(names)}", len(names) / (asked + 1))
 
     def enough(reply: Any) -> None:
         if len(_distinct(reply)) < FEWEST:
@@ -51,10 +54,11 @@ async def suggest_criteria(problem: str, service: Service, on_progress: Progress
 
     async with open_model(service, on_progress) as model:
         on_progress("Reading the problem", None)
-        entry = shape("Suggestion", name=words(2, "a short name"), meaning=sentence(10, model.small))
+        asked = FEWEST if model.small else ASKED
+        entry = shape("Suggestion", name=words(2, "a short name"), meaning=sentence(10, model.small, "It "))
         reply = await model.ask(
             _prompt(problem.strip(), model.small),
-            shape("Criteria", criteria=exactly(ASKED, entry)),
+            shape("Criteria", criteria=exactly(asked, entry)),
             Unmetered(),
             check=enough,
             on_partial=from_reply,
@@ -64,10 +68,10 @@ async def suggest_criteria(problem: str, service: Service, on_progress: Progress
 
 def _prompt(problem: str, small_model: bool) -> Prompt:
     if not small_model:
-        return Prompt(SYSTEM, f"Problem: {problem}\n{_TASK}{_RULES}", max_tokens=600)
+        return Prompt(SYSTEM, about(problem, _TASK), max_tokens=600)
     criteria = [{"name": name, "meaning": meaning} for name, meaning in _EXAMPLE_CRITERIA.items()]
-    examples = ((f"Problem: {_EXAMPLE_PROBLEM}\n{_TASK}", json.dumps({"criteria": criteria})),)
-    return Prompt(SMALL_SYSTEM, f"Problem: {problem}\n{_TASK}", examples, max_tokens=300)
+    asked = Prompt(SYSTEM, about(problem, _SMALL_TASK), max_tokens=300)
+    return fitted(asked, small_model, [(about(_EXAMPLE_PROBLEM, _SMALL_TASK), {"criteria": criteria})])
 
 
 def _distinct(reply: Any) -> list[Criterion]:

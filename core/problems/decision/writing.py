@@ -8,19 +8,20 @@ from ...tree.tree import Branch, Tree
 from ..evidence import passages_on, quoted
 from ..kind import Job, Stage, Worker
 from ..shapes import sentence, shape
-from .context import EXAMPLE_OPTION, Example, checked, prompt, summary
+from .context import EXAMPLE_NAME, EXAMPLE_OPTION, checked, example, fitted, prompt, summary
+from .defining import defining_job
 from .duplicates import NAMED_BY
 from .plans import OUTLINE, Section, written_together
 
 _DESCRIBE = "Say how it works. Separately, say what must be true for it to succeed."
 _ASSUME = "Say in one short sentence what must be true for it to succeed."
-_ASSUMED: list[Example] = [
-    (f"Option: {EXAMPLE_OPTION}\n{_ASSUME}", {"assumption": "The roof is strong enough to hold a net."})
-]
+_ASSUMED = example(
+    f"Option: {EXAMPLE_OPTION}\n{_ASSUME}", assumption="The roof is strong enough to hold a net."
+)
 
 
 def writing_jobs(tree: Tree, branch: Branch, small_model: bool) -> Iterator[Job]:
-    if branch.by_person or branch.edited:
+    if branch.by_person or branch.edited or defining_job(branch, small_model):
         return
     if not branch.description and not _inherits_text(tree, branch):
         label = f"Describing {branch.name}"
@@ -62,7 +63,7 @@ async def _describe(branch: Branch, small_model: bool, worker: Worker) -> None:
     passages = passages_on(tree, branch, None, small_model)
     task = f"{quoted(passages)}{_subject(tree, branch)}\n{_DESCRIBE}"
     reply = await worker.ask(
-        prompt(tree, task, 160),
+        fitted(prompt(tree, task, 160), small_model),
         shape("Idea", description=sentence(16, small_model), assumption=sentence(16, small_model)),
     )
     description, assumption = (
@@ -74,12 +75,8 @@ async def _describe(branch: Branch, small_model: bool, worker: Worker) -> None:
 
 
 async def _assume(branch: Branch, small_model: bool, worker: Worker) -> None:
-    asked = prompt(
-        worker.tree,
-        f"{_subject(worker.tree, branch)}\n{_ASSUME}",
-        100,
-        examples=_ASSUMED if small_model else (),
-    )
+    task = f"{_subject(worker.tree, branch)}\n{_ASSUME}"
+    asked = fitted(prompt(worker.tree, task, 100), small_model, [_ASSUMED])
     reply = await worker.ask(asked, shape("Assumption", assumption=sentence(16, small_model)))
     tree = worker.tree
     heirs = (plan for plan in tree.children(branch.id) if _inherits_text(tree, plan) and not plan.edited)
@@ -94,16 +91,14 @@ async def _write_sections(
 ) -> None:
     tree = worker.tree
     passages = passages_on(tree, branch, None, small_model)
-    wanted = " ".join(section.task for section in sections)
-    if small_model:  # or it goes on weighing this option against the others
-        wanted = f"We have chosen this option. {wanted}"
-    task = f"{quoted(passages)}{_subject(tree, branch)}\n{wanted}"
-    example = (
-        f"Option: {EXAMPLE_OPTION}\n{wanted}",
-        {section.field: section.example for section in sections},
+    name = tree.path(branch)[0].name.removesuffix(" plan")
+    task = quoted(passages) + _asking_for(sections, _subject(tree, branch), name, small_model)
+    shown = example(
+        _asking_for(sections, f"Option: {EXAMPLE_OPTION}", EXAMPLE_NAME, small_model),
+        **{section.field: section.example for section in sections},
     )
     schema = shape("Section", **{section.field: section.kind(small_model) for section in sections})
-    asked = prompt(tree, task, 250 * len(sections), examples=[example] if small_model else ())
+    asked = fitted(prompt(tree, task, 250 * len(sections)), small_model, [shown])
     reply = await worker.ask(asked, schema)
     written = {
         section.title: tuple(dict.fromkeys(checked(tree, line, passages) for line in lines))
@@ -112,3 +107,11 @@ async def _write_sections(
     }
     outline = tuple(section.title for section in OUTLINE)
     worker.emit(Written(branch=branch.id, basis=branch.revision, sections=written, outline=outline))
+
+
+def _asking_for(sections: tuple[Section, ...], subject: str, name: str, small_model: bool) -> str:
+    if not small_model:
+        return f"{subject}\n{' '.join(section.task for section in sections)}"
+    # Or it goes on weighing the options, and plans for the wrong one.
+    tasks = " ".join(section.small_task.format(name) for section in sections)
+    return f"{subject}\nWe have chosen this option, and dropped the others. {tasks}"

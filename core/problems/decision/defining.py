@@ -1,0 +1,70 @@
+"""Says what an approach is, for a small model. Asked to describe one for the problem, it would claim that
+it meets every need, and the judge would believe that. So it quotes the problem, or is not shown it."""
+
+from functools import partial
+
+from ...models.calls import Prompt
+from ...tree.events import Written
+from ...tree.tree import Branch
+from ..evidence import passages_on, quoted, terms
+from ..kind import Job, Stage, Worker
+from ..shapes import as_sentence, sentence, shape, words
+from .context import SYSTEM, Example, about, checked, fitted, prompt
+from .naming import CHOOSING
+
+FEWEST_NEW_TERMS = 2  # in a quotation, beyond the name's
+
+_COPY = "Copy the words that say most about this option alone: {}"
+_COPIED: list[Example] = [
+    (
+        about(
+            "Pigeons block our gutters. We could hire a falconer who comes weekly, or fit a net. "
+            "The net costs $900 and is ugly.",
+            _COPY.format("Net"),
+        ),
+        {"quote": "The net costs $900 and is ugly"},
+    ),
+    (_COPY.format("Falconer"), {"quote": "hire a falconer who comes weekly"}),
+]
+_DEFINE = "We are choosing {}. Say plainly what this option is: {}"
+_DEFINED: list[Example] = [
+    (_DEFINE.format(choosing, name), {"description": description})
+    for choosing, name, description in (
+        ("a spreadsheet program", "Google Sheets", "Google's spreadsheet, which runs in a web browser."),
+        ("a way to deter pigeons", "Roof netting", "Cover the roof with a nylon net."),
+        ("a way to deter pigeons", "Falconer", "Pay someone to fly a hawk there and scare them off."),
+    )
+]
+
+
+def defining_job(branch: Branch, small_model: bool) -> Job | None:
+    """It comes between the judge's two looks: the first needs only the name."""
+    if not small_model or CHOOSING not in branch.data or branch.description or branch.edited:
+        return None
+    label = f"Describing {branch.name}"
+    return Job(f"describe {branch.id}", Stage.DEFINE, label, branch, partial(_describe, branch))
+
+
+async def _describe(branch: Branch, worker: Worker) -> None:
+    description = await _from_the_problem(branch, worker) or await _definition(branch, worker)
+    worker.emit(Written(branch=branch.id, basis=branch.revision, description=description))
+
+
+async def _from_the_problem(branch: Branch, worker: Worker) -> str:
+    """Empty unless the problem names the option and says something of it."""
+    name, problem = set(terms(branch.name)), set(terms(worker.tree.brief.problem))
+    if not name or not name <= problem:
+        return ""
+    asked = fitted(prompt(worker.tree, _COPY.format(branch.name), 120), True, _COPIED)
+    quote: str = (await worker.ask(asked, shape("Quote", quote=words(12)))).quote
+    said = set(terms(quote))
+    is_sound = said <= problem and 2 * len(said & name) >= len(name) and len(said - name) >= FEWEST_NEW_TERMS
+    return as_sentence(quote) if is_sound else ""
+
+
+async def _definition(branch: Branch, worker: Worker) -> str:
+    passages = passages_on(worker.tree, branch, None, small_model=True)
+    task = quoted(passages) + _DEFINE.format(branch.data[CHOOSING], branch.name)
+    asked = fitted(Prompt(SYSTEM, task, max_tokens=100), True, _DEFINED)
+    reply = await worker.ask(asked, shape("Definition", description=sentence(16, True)))
+    return checked(worker.tree, reply.description, passages)
