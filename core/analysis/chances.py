@@ -14,6 +14,7 @@ from .uncertainty import SHARED_VARIANCE, beliefs_of
 Weights = Literal["as set", "with play", "any"]
 
 WEIGHT_PLAY = 0.25  # each weight is multiplied by a log-normal factor with this sigma
+INHERITED = 0.9  # the correlation between a score's error and that of the same score one depth up
 MOST_DRAWS, FEWEST_DRAWS = 20_000, 300
 MOST_VALUES = 1_200_000  # large trees get fewer draws, to keep up with a slider
 
@@ -57,9 +58,20 @@ def draws_of(tree: Tree, score_error: float, shared: float = SHARED_VARIANCE) ->
         return Draws(np.zeros((*errors.shape, 1)), matrix.scores[:, :, None], matrix.over_limit[:, :, None])
     paths = ["\n".join(step.name for step in tree.path(branch)) for branch in tree.branches.values()]
     noise = _normals(*errors.shape, _count(tree))[np.ix_(_by_name(paths), _by_name(list(matrix.criteria)))]
+    if shared:
+        _inherit_errors(tree, noise)
     values = noise * errors[:, :, None]
     values += beliefs.values[:, :, None]
     return Draws(noise, beliefs.scores(values), values < beliefs.limits[:, None])
+
+
+def _inherit_errors(tree: Tree, noise: Floats) -> None:
+    """A judge that is wrong about an approach is wrong about its plan in the same way. With errors of its
+    own, a developed option would have to be lucky twice, and an undeveloped one only once."""
+    rows = {id: row for row, id in enumerate(tree.branches)}
+    for row, branch in enumerate(tree.branches.values()):  # a parent comes before its children
+        if branch.parent:
+            noise[row] = INHERITED * noise[rows[branch.parent]] + (1 - INHERITED**2) ** 0.5 * noise[row]
 
 
 def _count(tree: Tree) -> int:

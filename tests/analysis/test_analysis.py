@@ -211,3 +211,11 @@ def test_totals_agree_with_an_independent_library():
         scores, weights, np.ones(6), validation=False
     )
     assert [standing.total for standing in rank(log.tree).standings.values()] == pytest.approx(expected)
+
+
+def test_developing_an_option_costs_it_little_of_its_chance():
+    log = Log()
+    first, second, third, _ = (log.branch(name, 3) for name in "ABCD")
+    plans = [log.branch(f"Plan for {id}", 3, id) for id in (first, second)]
+    chances = analysed(log).chances
+    assert [chances[id] for id in (*plans, third)] == pytest.approx([0.25] * 3, abs=0.012)
