@@ -8,11 +8,13 @@ from ..analysis.rivals import head_to_head
 from ..analysis.summary import Analysis, weight_flips
 from ..problems.decision.context import TO_VERIFY
 from ..quality.results import accuracy_of
+from ..tree.brief import Criterion
 from ..tree.ranking import Ranking, Standing, rank
 from ..tree.tree import Branch
 from .provenance import first_weights
 
 MOST_TO_VERIFY = 3
+NEGLIGIBLE = 0.025  # of the scale: two judgements this close do not really differ
 
 
 @dataclass(frozen=True)
@@ -86,13 +88,23 @@ class Findings:
             for c in (gain.criterion, loss.criterion)
         )
         name = theirs.name if self.rival.finalist else f"{theirs.name}, which is out of the running"
-        if gain.points > 0 > loss.points:
+        gains = gain.points > 0 and self._is_plain(gain.criterion, ours, theirs)
+        loses = loss.points < 0 and self._is_plain(loss.criterion, ours, theirs)
+        if gains and loses:
             return f"Against {name}, it gains most on {gained} and gives up most on {lost}."
-        if gain.points > 0:
-            return f"Against {name}, it gives up nothing that has weight, and gains most on {gained}."
-        if loss.points < 0:
-            return f"Against {name}, it gains nothing, and gives up most on {lost}."
-        return f"Against {name}, it scores the same on everything that has weight."
+        if gains:
+            little = "next to nothing" if loss.points < 0 else "nothing that has weight"
+            return f"Against {name}, it gives up {little}, and gains most on {gained}."
+        if loses:
+            little = "next to nothing" if gain.points > 0 else "nothing"
+            return f"Against {name}, it gains {little}, and gives up most on {lost}."
+        same = "much the same" if gain.points or loss.points else "the same"
+        return f"Against {name}, it scores {same} on everything that has weight."
+
+    def _is_plain(self, criterion: Criterion, ours: Branch, theirs: Branch) -> bool:
+        one, other = ours.scores[criterion.name], theirs.scores[criterion.name]
+        low, high = self.ranking.tree.brief.scale
+        return (one.is_exact and other.is_exact) or abs(one.value - other.value) >= NEGLIGIBLE * (high - low)
 
     @property
     def to_verify(self) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """An exploration at one moment. Only the fold builds these; everyone else treats them as immutable."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -171,7 +172,10 @@ class Tree:
         if self.given_title:
             return self.given_title
         problem = " ".join(self.brief.problem.split())
-        return problem if len(problem) <= 90 else problem[:89].rsplit(" ", 1)[0] + "…"
+        if len(problem) <= 90:
+            return problem
+        whole_sentences = re.match(r".{25,85}[a-z]{2}[.?](?= [A-Z])", problem)
+        return whole_sentences[0] if whole_sentences else problem[:89].rsplit(" ", 1)[0] + "…"
 
     @property
     def last_run(self) -> Run | None:

@@ -1,5 +1,7 @@
 from datetime import date
 
+import pytest
+
 from core.quality.results import Accuracy, remember
 from core.reports.side_by_side import abreast
 from core.tree import events as e
@@ -17,6 +19,20 @@ def test_the_trade_off_names_the_largest_gain_and_the_largest_loss():
     assert report_of(worked_example()).findings.trade_off == (
         "Against Email, it gains most on Reach (5 against 2) and gives up most on Cost (3 against 5)."
     )
+
+
+@pytest.mark.parametrize(
+    ("second", "words"),
+    [
+        ((3, 4.01, 4, 4), "it gives up next to nothing, and gains most on Reach (4 against 3)."),
+        ((3.95, 4.01, 4, 4), "it scores much the same on everything that has weight."),
+    ],
+)
+def test_a_difference_too_small_to_mean_anything_is_no_trade_off(second, words):
+    log = Log()
+    log.branch("First", 4)
+    log.branch("Second", second)
+    assert report_of(log).findings.trade_off.endswith(words)
 
 
 def test_a_lone_finalist_is_set_against_the_best_of_the_pruned():

@@ -110,3 +110,18 @@ def test_the_current_brief_has_the_criteria_sliders_and_own_options_as_they_stan
     brief = read_brief(tmp_path / "brief.toml")
     assert Settings.of(brief) == log.tree.settings
     assert [(option.name, option.scores) for option in brief.options] == [("Calls", {"Cost": 1})]
+
+
+@pytest.mark.parametrize(
+    ("problem", "title"),
+    [
+        ("Choose a chat tool for our team. " + "We are many " * 9, "Choose a chat tool for our team."),
+        (
+            "Choose a chat tool for the school of St. " + "Mary " * 20,
+            "Choose a chat tool for the school of St. ",
+        ),
+    ],
+)
+def test_a_long_problem_is_cut_at_the_end_of_a_sentence_for_a_title(tmp_path, problem, title):
+    cut = Library(tmp_path).create(reminder_brief(problem=problem)).tree.title
+    assert cut.removesuffix("Mary " * 8 + "Mary…") == title
