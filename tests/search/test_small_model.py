@@ -50,7 +50,7 @@ def small_model(*batches, second_look=DIGIT_FOR, quotes=None, ending="arrives.")
                 }
             case "Section":
                 return {field: SECTIONS[field] for field in request.schema["properties"]}
-        return {"why": "It arrives.", "assumption": "They read it."}
+        return {"assumption": "They read it."}
 
     return script
 
@@ -76,7 +76,9 @@ def test_one_call_names_the_options_and_nothing_else_delays_their_scores(server)
     assert kinds[:17] == ["Names", *["score"] * 16]
     assert kinds[17:37] == ["Definition"] * 4 + ["score"] * 16
     assert ["Tap water" in request.text for request in server.requests[1:37]] == [False] * 20 + [True] * 16
-    assert (len(kinds), server.most_at_once) == (expected_calls(tree.brief, True), 1)
+    assert server.most_at_once == 1
+    # Each of two plans takes its four reasons from its approach.
+    assert len(kinds) == expected_calls(tree.brief, True) - 8
 
 
 def test_a_score_is_the_mean_of_two_looks_and_only_then_is_anything_developed(server):
@@ -179,4 +181,16 @@ def test_the_recommendation_gives_the_weakest_score_in_the_words_of_its_reason(s
     options = [{"name": "SMS", "scores": {"Reach": 5, "Effort": 5, "Reliability": 5}}]
     server.script = small_model(second_look={"SMS": "1"})
     tree = explored(breadth=0, depth=1, options=options)
-    assert tree.recommendation.why == "It arrives. It is weakest on Cost. It depends on luck."
+    assert tree.recommendation.why == "Its strongest point is Reach. Its weakest is Cost. It depends on luck."
+
+
+def test_a_plan_that_scores_unlike_its_approach_gets_a_reason_of_its_own(server):
+    script = small_model(["SMS"])
+
+    def harsh_on_plans(request):
+        is_plan = request.body.get("logprobs") and "Steps:" in request.text
+        return Reply("1", probabilities={"1": 1.0}) if is_plan else script(request)
+
+    server.script = harsh_on_plans
+    reasons = [branch.scores["Cost"].reason for branch in explored(breadth=1).branches.values()]
+    assert reasons == ["It arrives.", "It depends on luck."]

@@ -26,13 +26,21 @@ _COPIED: list[Example] = [
     ),
     (_COPY.format("Falconer"), {"quote": "hire a falconer who comes weekly"}),
 ]
-_DEFINE = "We are choosing {}. Say plainly what this option is: {}"
+_DEFINE = "We are choosing {}. Say plainly what this option means: {}"
 _DEFINED: list[Example] = [
     (_DEFINE.format(choosing, name), {"description": description})
     for choosing, name, description in (
-        ("a spreadsheet program", "Google Sheets", "Google's spreadsheet, which runs in a web browser."),
-        ("a way to deter pigeons", "Roof netting", "Cover the roof with a nylon net."),
-        ("a way to deter pigeons", "Falconer", "Pay someone to fly a hawk there and scare them off."),
+        (
+            "a spreadsheet program for a shop",
+            "Google Sheets",
+            "Use Google's spreadsheet, which runs in a web browser.",
+        ),
+        (
+            "how to keep pigeons off a church",
+            "Falconer",
+            "Pay someone to fly a hawk there and scare them off.",
+        ),
+        ("where to hold a wedding", "Town library", "Hire a hall in the town's library for the day."),
     )
 ]
 

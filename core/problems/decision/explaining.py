@@ -1,6 +1,7 @@
 """Asks for the reason behind a score. The model is told the verdict, so that the two agree."""
 
 import re
+from dataclasses import replace
 
 from ...tree.brief import Criterion
 from ...tree.events import Explained
@@ -19,7 +20,7 @@ UNSURE_FROM, HOPEFUL_FROM, SURE_FROM = 0.375, 0.625, 0.75
 
 
 async def explain(cell: Cell, worker: Worker) -> None:
-    explained = await _explained(cell, worker, *_verdict(cell))
+    explained = _inherited(cell) or await _explained(cell, worker, *_verdict(cell))
     if _is_guess(cell) and _borrows_a_figure(cell, explained.reason):
         explained = await _explained(cell, worker, *UNSURE)
     worker.emit(explained)
@@ -36,6 +37,23 @@ def _verdict(cell: Cell) -> tuple[str, str]:
     if _is_guess(cell) and UNSURE_FROM <= share < SURE_FROM:
         return UNSURE if share < HOPEFUL_FROM else HOPEFUL
     return VERDICTS[round(share * (len(VERDICTS) - 1))], "it "
+
+
+def _inherited(cell: Cell) -> Explained | None:
+    """A small model reads only a plan's summary here, so an approach's reason for the same verdict serves."""
+    if not cell.branch.parent or not _is_guess(cell):
+        return None
+    above = replace(cell, branch=cell.tree.branches[cell.branch.parent])
+    score = above.branch.scores.get(cell.criterion.name)
+    if not score or score.is_exact or not score.reason or not _is_guess(above):
+        return None
+    if (above.name, above.branch.description, _verdict(above)) != (
+        cell.name,
+        cell.branch.description,
+        _verdict(cell),
+    ):
+        return None
+    return Explained(**cell.address, reason=score.reason, doubt=score.doubt)
 
 
 def _borrows_a_figure(cell: Cell, reason: str) -> bool:
@@ -60,7 +78,7 @@ async def _explained(cell: Cell, worker: Worker, verdict: str, opening: str) -> 
 
 
 def _asking_why(subject: str, criterion: Criterion, claim: str) -> str:
-    ask = f"Say briefly why, on {criterion.name} alone. Then ask one question that would test it."
+    ask = f"Give the one main reason, on {criterion.name} alone. Then ask one question that would test it."
     return f"{subject}Criterion: {meaning(criterion)}\n{claim}. {ask}"
 
 
@@ -75,7 +93,7 @@ _EXPLAINED = [
         (
             Criterion(name="Clear gutters", meaning="Rain drains away"),
             "does very well",
-            "it leaves birds nowhere to land or nest.",
+            "it leaves birds nowhere to nest.",
             "Do leaves get through the mesh?",
         ),
         (
@@ -87,7 +105,7 @@ _EXPLAINED = [
         (
             Criterion(name="Upkeep", meaning="It needs little work"),
             "does badly",
-            "it tears in storms, and each repair means a climb.",
+            "it needs mending after storms.",
             "What upkeep does a net need each winter?",
         ),
     )

@@ -17,7 +17,7 @@ from .context import Example, about, checked, fitted, in_full, meaning, prompt, 
 from .duplicates import NAMED_BY
 
 LONGEST_NAME = 80
-# In an approach's data: what a small model took the choice to be, such as "a team chat tool".
+# In an approach's data: what a small model took the choice to be, such as "a chat tool for a charity".
 CHOOSING = "choosing"
 
 _ALTERNATIVES = "List the {} main alternatives, all different"
@@ -28,21 +28,21 @@ _EXAMPLES: list[Example] = [
     (about(problem, task), {CHOOSING: choosing, "options": options})
     for problem, task, choosing, options in (
         (
-            "Choose a spreadsheet program for a shop.",
+            "Choose a spreadsheet program for a shop. It must work offline.",
             f"{_ALTERNATIVES.format(4)}{_NAMED_FIRST}.",
-            "a spreadsheet program",
+            "a spreadsheet program for a shop",
             ["Excel", "Google Sheets", "LibreOffice Calc", "Apple Numbers"],
         ),
         (
-            "Pigeons block our gutters. Should we net the roof or hire a falconer?",
+            "Pigeons block our church's gutters. Should we net the roof or hire a falconer?",
             "List 4.",
-            "a way to deter pigeons",
+            "how to keep pigeons off a church",
             ["Roof netting", "Falconer", "Gutter guards", "Net one side only"],
         ),
         (
             "Il nous faut un jardinier pour le parc.",
             "List 4.",
-            "a kind of gardener",
+            "who will look after a park",
             ["Self-employed gardener", "Landscaping firm", "Staff gardener", "Volunteer rota"],
         ),
     )

@@ -48,7 +48,7 @@ STEPS = Section(
 RISKS = Section(
     "Risks",
     "Give the 2 most likely practical failures, each with a remedy.",
-    "Give the 2 things most likely to go wrong later with {}, each with a remedy.",
+    "Give the 2 things most likely to go wrong later with {}, each with a short remedy in plain words.",
     "risks",
     lambda small: exactly(2, shape("Risk", risk=sentence(14, small), remedy=sentence(14, small))),
     lambda risks: [f"{as_sentence(r.risk)} Remedy: {as_sentence(r.remedy)}" for r in risks],

@@ -91,14 +91,18 @@ async def _write_sections(
 ) -> None:
     tree = worker.tree
     passages = passages_on(tree, branch, None, small_model)
-    name = tree.path(branch)[0].name.removesuffix(" plan")
-    task = quoted(passages) + _asking_for(sections, _subject(tree, branch), name, small_model)
+    subject = _subject(tree, branch)
+    schema = shape("Section", **{section.field: section.kind(small_model) for section in sections})
+    if small_model:
+        name = tree.path(branch)[0].name.removesuffix(" plan")
+        task = _spelt_out(sections, [c.meaning or c.name for c in tree.criteria], subject, name)
+    else:
+        task = f"{subject}\n{' '.join(section.task for section in sections)}"
     shown = example(
-        _asking_for(sections, f"Option: {EXAMPLE_OPTION}", EXAMPLE_NAME, small_model),
+        _spelt_out(sections, ["Rain drains away"], f"Option: {EXAMPLE_OPTION}", EXAMPLE_NAME),
         **{section.field: section.example for section in sections},
     )
-    schema = shape("Section", **{section.field: section.kind(small_model) for section in sections})
-    asked = fitted(prompt(tree, task, 250 * len(sections)), small_model, [shown])
+    asked = fitted(prompt(tree, quoted(passages) + task, 250 * len(sections)), small_model, [shown])
     reply = await worker.ask(asked, schema)
     written = {
         section.title: tuple(dict.fromkeys(checked(tree, line, passages) for line in lines))
@@ -109,9 +113,8 @@ async def _write_sections(
     worker.emit(Written(branch=branch.id, basis=branch.revision, sections=written, outline=outline))
 
 
-def _asking_for(sections: tuple[Section, ...], subject: str, name: str, small_model: bool) -> str:
-    if not small_model:
-        return f"{subject}\n{' '.join(section.task for section in sections)}"
-    # Or it goes on weighing the options, and plans for the wrong one.
+def _spelt_out(sections: tuple[Section, ...], wants: list[str], subject: str, name: str) -> str:
+    """Or a small model goes on weighing the options, plans for the wrong one, or misreads what is wanted."""
     tasks = " ".join(section.small_task.format(name) for section in sections)
-    return f"{subject}\nWe have chosen this option, and dropped the others. {tasks}"
+    chosen = "We have chosen this option, and dropped the others."
+    return f"We want: {'; '.join(wants)}.\n{subject}\n{chosen} {tasks}"
