@@ -14,7 +14,7 @@ from .uncertainty import SHARED_VARIANCE, beliefs_of
 Weights = Literal["as set", "with play", "any"]
 
 WEIGHT_PLAY = 0.25  # each weight is multiplied by a log-normal factor with this sigma
-INHERITED = 0.9  # the correlation between a score's error and that of the same score one depth up
+INHERITED = 0.9  # the correlation between the errors of an approach and of its only plan
 MOST_DRAWS, FEWEST_DRAWS = 20_000, 300
 MOST_VALUES = 1_200_000  # large trees get fewer draws, to keep up with a slider
 
@@ -58,7 +58,7 @@ def draws_of(tree: Tree, score_error: float, shared: float = SHARED_VARIANCE) ->
         return Draws(np.zeros((*errors.shape, 1)), matrix.scores[:, :, None], matrix.over_limit[:, :, None])
     paths = ["\n".join(step.name for step in tree.path(branch)) for branch in tree.branches.values()]
     noise = _normals(*errors.shape, _count(tree))[np.ix_(_by_name(paths), _by_name(list(matrix.criteria)))]
-    if shared:
+    if shared:  # what a plan inherits is a blind spot, and settling draws none
         _inherit_errors(tree, noise)
     values = noise * errors[:, :, None]
     values += beliefs.values[:, :, None]
@@ -66,11 +66,11 @@ def draws_of(tree: Tree, score_error: float, shared: float = SHARED_VARIANCE) ->
 
 
 def _inherit_errors(tree: Tree, noise: Floats) -> None:
-    """A judge that is wrong about an approach is wrong about its plan in the same way. With errors of its
-    own, a developed option would have to be lucky twice, and an undeveloped one only once."""
+    """A judge that is wrong about an approach is wrong about its only plan in the same way. With errors of
+    its own, a developed option would have to be lucky twice, and an undeveloped one only once."""
     rows = {id: row for row, id in enumerate(tree.branches)}
     for row, branch in enumerate(tree.branches.values()):  # a parent comes before its children
-        if branch.parent:
+        if branch.role == "plan" and branch.parent and len(tree.children(branch.parent)) == 1:
             noise[row] = INHERITED * noise[rows[branch.parent]] + (1 - INHERITED**2) ** 0.5 * noise[row]
 
 

@@ -40,7 +40,7 @@ def passages_on(tree: Tree, branch: Branch, criterion: Criterion | None, small_m
     if not tree.evidence:
         return []
     index, path = _index(tree.evidence), tree.path(branch)
-    own = set(terms(" ".join(step.name.removesuffix(" plan") for step in path)))
+    own = set(terms(" ".join(step.option_name for step in path)))
     uses, in_evidence = _naming_terms(tree)
     own_uses = set() if path[0].parents else set(terms(path[0].name))
     rivals = {term for term in own | in_evidence if uses[term] > (term in own_uses)}
@@ -114,11 +114,11 @@ class _Index:
     def match(self, text: str) -> Floats:
         return self.match_terms(set(terms(text)))
 
-    def match_terms(self, terms: set[str]) -> Floats:
+    def match_terms(self, wanted: set[str]) -> Floats:
         """Each passage's relevance, the best being 1."""
-        if not terms:
+        if not wanted:
             return np.zeros(len(self.passages))
-        scores = np.asarray(self._bm25.get_scores(sorted(terms)), dtype=float)
+        scores = np.asarray(self._bm25.get_scores(sorted(wanted)), dtype=float)
         relevance: Floats = scores / (scores.max() or 1)
         return relevance
 

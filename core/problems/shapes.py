@@ -16,7 +16,8 @@ def _tidy(text: str) -> str:
 
 
 # A full stop inside a number or a name (0.20, Node.js, e.g.) does not end the sentence.
-_SENTENCE = r'([^".?\\\n]|[0-9][.][0-9]|[.](js|io|NET)|e[.]g[.]){3,240}[.?]'
+# With no backtick, the model does not make up code and settings.
+_SENTENCE = r'([^"`.?\\\n]|[0-9][.][0-9]|[.](js|io|NET)|e[.]g[.]){3,240}[.?]'
 _NO_NUMBERING = r'[^".?\\\n0-9]'
 
 Words = Annotated[str, AfterValidator(_tidy)]
@@ -71,14 +72,3 @@ def shape(title: str, /, **fields: Any) -> Any:
 def _shape(title: str, fields: tuple[tuple[str, Any], ...]) -> type[BaseModel]:
     definitions: dict[str, Any] = {name: (kind, ...) for name, kind in fields}
     return create_model(title, **definitions)
-
-
-def as_sentence(text: str) -> str:
-    """With no number before it, and a full stop after."""
-    text = capitalised(re.sub(r"^(?:step )?\d+[.):]\s+", "", text, flags=re.IGNORECASE))
-    return f"{text}." if text[-1].isalnum() else text
-
-
-def capitalised(text: str) -> str:
-    # "iOS app" keeps its case.
-    return text[:1].upper() + text[1:] if text.split(" ")[0].islower() else text

@@ -82,23 +82,27 @@ class Findings:
             return ""
         ours, theirs = self.ranking.leader.branch, self.rival.branch
         differences = head_to_head(self.ranking, ours, theirs)
-        gain, loss = differences[0], differences[-1]
+        plain = [d for d in differences if self._is_plain(d.criterion, ours, theirs)]
         gained, lost = (
-            f"{c.name} ({ours.scores[c.name].shown(c)} against {theirs.scores[c.name].shown(c)})"
-            for c in (gain.criterion, loss.criterion)
+            "".join(
+                f"{c.name} ({ours.scores[c.name].shown(c)} against {theirs.scores[c.name].shown(c)})"
+                for c in largest
+            )
+            for largest in (
+                [d.criterion for d in plain[:1] if d.points > 0],
+                [d.criterion for d in plain[-1:] if d.points < 0],
+            )
         )
         name = theirs.name if self.rival.finalist else f"{theirs.name}, which is out of the running"
-        gains = gain.points > 0 and self._is_plain(gain.criterion, ours, theirs)
-        loses = loss.points < 0 and self._is_plain(loss.criterion, ours, theirs)
-        if gains and loses:
+        if gained and lost:
             return f"Against {name}, it gains most on {gained} and gives up most on {lost}."
-        if gains:
-            little = "next to nothing" if loss.points < 0 else "nothing that has weight"
+        if gained:
+            little = "next to nothing" if differences[-1].points < 0 else "nothing that has weight"
             return f"Against {name}, it gives up {little}, and gains most on {gained}."
-        if loses:
-            little = "next to nothing" if gain.points > 0 else "nothing"
+        if lost:
+            little = "next to nothing" if differences[0].points > 0 else "nothing"
             return f"Against {name}, it gains {little}, and gives up most on {lost}."
-        same = "much the same" if gain.points or loss.points else "the same"
+        same = "much the same" if any(difference.points for difference in differences) else "the same"
         return f"Against {name}, it scores {same} on everything that has weight."
 
     def _is_plain(self, criterion: Criterion, ours: Branch, theirs: Branch) -> bool:

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from .pruning import TOLERANCE, Fate
 from .ranking import Ranking, Standing, shortfalls
 from .tree import Branch
-from .words import listed
+from .words import as_sentence, listed
+
+DOES_WELL_FROM = 0.625  # of the way up the scale
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,19 @@ def recommendation(ranking: Ranking) -> Recommendation | None:
         return Recommendation(
             verdict, out_of_date="The recommendation is out of date: the leader was edited since."
         )
-    return Recommendation(verdict, written.why, written.assumption)
+    return Recommendation(verdict, written.why or high_and_low(ranking, leader.branch), written.assumption)
+
+
+def high_and_low(ranking: Ranking, branch: Branch) -> str:
+    """Its highest score and, if that is a weakness, its lowest, each with its reason."""
+    scores = {name: score for name, score in branch.scores.items() if ranking.settings.weights[name]}
+    ordered = sorted(scores, key=lambda name: -scores[name].value)
+    (low, high), best, worst = ranking.tree.brief.scale, scores[ordered[0]], scores[ordered[-1]]
+    lines = [f"It scores highest on {ordered[0]}.", best.reason]
+    # Told of a lowest score, a model calls it a failing, however good it is.
+    if worst.value < min(best.value, low + DOES_WELL_FROM * (high - low)):
+        lines += [f"It scores lowest on {ordered[-1]}.", worst.reason]
+    return " ".join(as_sentence(line.strip()) for line in lines if line.strip())
 
 
 def checked_verdict(branch: Branch) -> str:

@@ -84,6 +84,11 @@ class Branch:
         return bool(self.scores) and all(score.source == "checked" for score in self.scores.values())
 
     @property
+    def option_name(self) -> str:
+        """An approach's only plan is that approach, and a model takes "Slack plan" for a price tier."""
+        return self.name.removesuffix(" plan")
+
+    @property
     def parent(self) -> str | None:
         """The branch that this one develops. A hybrid has none."""
         return self.parents[0] if len(self.parents) == 1 else None
@@ -174,7 +179,8 @@ class Tree:
         problem = " ".join(self.brief.problem.split())
         if len(problem) <= 90:
             return problem
-        whole_sentences = re.match(r".{25,85}[a-z]{2}[.?](?= [A-Z])", problem)
+        # Only after a longish word in lower case, which is seldom an abbreviation.
+        whole_sentences = re.match(r".{40,80} [a-z]{4,}[.?](?= [A-Z])", problem)
         return whole_sentences[0] if whole_sentences else problem[:89].rsplit(" ", 1)[0] + "…"
 
     @property

@@ -1,5 +1,6 @@
-"""Lists, counts and names as people write them."""
+"""Lists, counts, names and sentences as people write them."""
 
+import re
 from collections.abc import Iterable
 
 
@@ -22,3 +23,14 @@ def counted(count: int, one: str, many: str = "") -> str:
 def folded(name: str) -> str:
     """Names that differ only in case or spacing are one name."""
     return " ".join(name.casefold().split())
+
+
+def as_sentence(text: str) -> str:
+    """With no number before it, and a full stop after."""
+    text = capitalised(re.sub(r"^(?:step )?\d+[.):]\s+", "", text, flags=re.IGNORECASE))
+    return f"{text}." if text[-1].isalnum() else text
+
+
+def capitalised(text: str) -> str:
+    # "iOS app" keeps its case.
+    return text[:1].upper() + text[1:] if text.split(" ")[0].islower() else text

@@ -35,6 +35,13 @@ def test_a_difference_too_small_to_mean_anything_is_no_trade_off(second, words):
     assert report_of(log).findings.trade_off.endswith(words)
 
 
+def test_a_slight_loss_with_much_weight_does_not_hide_a_real_one():
+    log = Log()
+    log.branch("First", (5, 4, 4, 3))
+    log.branch("Second", (4, 4.09, 4, 3.12))
+    assert report_of(log).findings.trade_off.endswith("gives up most on Reliability (3 against 3.12).")
+
+
 def test_a_lone_finalist_is_set_against_the_best_of_the_pruned():
     report = report_of(worked_example(keep=1))
     assert "Against Email, which is out of the running" in report.findings.trade_off

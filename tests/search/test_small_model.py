@@ -8,10 +8,13 @@ import pytest
 from core.models import builtin
 from core.models.services import builtin_service
 from core.problems.decision import probability
+from core.search import steering
 from core.search.estimate import expected_calls
 from core.search.runner import run
 from core.store.library import library
 from core.tree.events import Judged
+from core.tree.outcome import recommendation
+from core.tree.ranking import rank
 from tests.support.scripted_server import Reply, ScriptedServer
 from tests.support.trees import reminder_brief
 
@@ -145,7 +148,7 @@ NAMING_TWO = "Use SMS at 40 paise a message, or Email from our own server. Paren
     ("quote", "description"),
     [
         ("use SMS at 40 paise a message", "Use SMS at 40 paise a message."),
-        ("SMS at 5 paise a message", "It is sent."),
+        ("SMS from our own server", "It is sent."),
         ("Parents want a copy", "It is sent."),
         ("Use SMS", "It is sent."),
     ],
@@ -177,11 +180,34 @@ def test_a_reason_that_borrows_another_options_figure_is_not_kept(server):
     ]
 
 
-def test_the_recommendation_gives_the_weakest_score_in_the_words_of_its_reason(server):
-    options = [{"name": "SMS", "scores": {"Reach": 5, "Effort": 5, "Reliability": 5}}]
-    server.script = small_model(second_look={"SMS": "1"})
-    tree = explored(breadth=0, depth=1, options=options)
-    assert tree.recommendation.why == "Its strongest point is Reach. Its weakest is Cost. It depends on luck."
+def test_the_recommendation_follows_the_scores_as_they_now_stand(server):
+    server.script = small_model(["SMS"])
+    exploration = library().create(reminder_brief(breadth=1, depth=1))
+    asyncio.run(run(exploration, builtin_service()))
+    assert recommendation(rank(exploration.tree)).why == "It scores highest on Reach. It arrives."
+    steering.overrule(exploration, "b1", "Reach", 1, "half have no phone")
+    assert recommendation(rank(exploration.tree)).why == (
+        "It scores highest on Cost. It arrives. It scores lowest on Reach. Half have no phone."
+    )
+
+
+def test_only_first_looks_come_before_the_description(server):
+    server.script = small_model(["SMS"])
+    explored(breadth=1, depth=1, samples=2)
+    kinds = [request.schema_name for request in server.requests]
+    assert kinds.index("Definition") == 5
+
+
+@pytest.mark.parametrize(
+    "failing", ["Say plainly what", "Option: SMS\nHow true is this of SMS? It does well on Cost"]
+)
+def test_one_failed_call_does_not_keep_other_scores_from_their_second_look(server, failing):
+    script = small_model(["SMS"], second_look={"SMS": "1"})
+    server.script = lambda request: Reply("") if failing in request.text else script(request)
+    exploration = library().create(reminder_brief(breadth=1, depth=1))
+    asyncio.run(run(exploration, builtin_service()))
+    assert len(exploration.tree.failures) == 1
+    assert exploration.tree.branches["b1"].scores["Reach"].value == 3
 
 
 def test_a_plan_that_scores_unlike_its_approach_gets_a_reason_of_its_own(server):

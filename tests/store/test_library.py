@@ -113,15 +113,10 @@ def test_the_current_brief_has_the_criteria_sliders_and_own_options_as_they_stan
 
 
 @pytest.mark.parametrize(
-    ("problem", "title"),
-    [
-        ("Choose a chat tool for our team. " + "We are many " * 9, "Choose a chat tool for our team."),
-        (
-            "Choose a chat tool for the school of St. " + "Mary " * 20,
-            "Choose a chat tool for the school of St. ",
-        ),
-    ],
+    ("ending", "is_whole"), [("nonprofit.", True), ("Slack vs.", False), ("Mrs.", False)]
 )
-def test_a_long_problem_is_cut_at_the_end_of_a_sentence_for_a_title(tmp_path, problem, title):
-    cut = Library(tmp_path).create(reminder_brief(problem=problem)).tree.title
-    assert cut.removesuffix("Mary " * 8 + "Mary…") == title
+def test_a_long_problem_is_cut_at_the_end_of_a_sentence_for_a_title(tmp_path, ending, is_whole):
+    opening = f"Choose a team chat tool for our 40-person {ending}"
+    title = Library(tmp_path).create(reminder_brief(problem=opening + " Many words" * 9)).tree.title
+    assert title.startswith(opening)
+    assert (title == opening) == is_whole

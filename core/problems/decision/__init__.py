@@ -6,9 +6,9 @@ from ...tree.brief import Brief
 from ...tree.ranking import Ranking
 from ...tree.tree import Branch, Tree
 from ..kind import Expansion, Job, Worker, branches_by_depth
-from .defining import defining_job
+from .defining import defining_job, lacks_definition
 from .duplicates import awaits_screening, screening_calls, screening_job
-from .judging import JudgedByModel, calls_per_score, is_judged_together, judging_jobs
+from .judging import JudgedByModel, calls_per_score, first_look_jobs, is_judged_together, judging_jobs
 from .plans import written_together
 from .proposing import propose
 from .recommending import recommending_job
@@ -24,9 +24,8 @@ class Decision(JudgedByModel):
         writing = list(writing_jobs(tree, branch, small))
         if awaits_screening(tree, branch):
             return [screening_job(tree, branch, small), *writing]
-        if defining := defining_job(branch, small):
-            first_looks = [job for job in judging_jobs(tree, branch, small) if job.stage < defining.stage]
-            return first_looks or [defining]
+        if lacks_definition(branch, small) and (defining := defining_job(branch)).key not in tree.failures:
+            return first_look_jobs(tree, branch) or [defining]
         return writing or [*judging_jobs(tree, branch, small), *assuming_jobs(branch, small)]
 
     def conclusion(self, ranking: Ranking) -> Job | None:

@@ -7,9 +7,10 @@ from typing import Any, Literal
 from ...tree.brief import Criterion
 from ...tree.events import Citation, Explained
 from ...tree.tree import Branch, Tree
+from ...tree.words import capitalised
 from ..evidence import Passage, passages_on, quoted, sentences, source_of
 from ..guesses import numbers_in
-from ..shapes import QUOTE, capitalised, sentence, words
+from ..shapes import QUOTE, sentence, words
 from .context import (
     QUESTION_OPENING,
     checked,
@@ -47,8 +48,7 @@ class Cell:
 
     @property
     def name(self) -> str:
-        """For a small model, which takes "Slack plan" for a price tier."""
-        return "This reasoning" if self.is_thought else self.branch.name.removesuffix(" plan")
+        return "This reasoning" if self.is_thought else self.branch.option_name
 
     def subject(self, *, short: bool = False) -> str:
         text = summary(self.branch) if short and not self.is_thought else in_full(self.tree, self.branch)

@@ -21,6 +21,7 @@ Example = tuple[str, dict[str, object]]
 EXAMPLE_PROBLEM = "Pigeons nest on a church roof and block the gutters. We could net it or hire a falconer."
 EXAMPLE_NAME = "Roof netting"
 EXAMPLE_OPTION = f"{EXAMPLE_NAME}: It covers the roof with a nylon net."
+ASSUME = "Say in one short sentence what must be true for it to succeed."
 # Opening words that only an English question can follow.
 QUESTION_OPENING = "(Is|Are|Can|Does|Do|Will|How|What) "
 

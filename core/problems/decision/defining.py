@@ -6,9 +6,10 @@ from functools import partial
 from ...models.calls import Prompt
 from ...tree.events import Written
 from ...tree.tree import Branch
-from ..evidence import passages_on, quoted, terms
+from ...tree.words import as_sentence
+from ..evidence import Passage, passages_on, quoted, source_of, terms
 from ..kind import Job, Stage, Worker
-from ..shapes import as_sentence, sentence, shape, words
+from ..shapes import sentence, shape, words
 from .context import SYSTEM, Example, about, checked, fitted, prompt
 from .naming import CHOOSING
 
@@ -45,10 +46,12 @@ _DEFINED: list[Example] = [
 ]
 
 
-def defining_job(branch: Branch, small_model: bool) -> Job | None:
-    """It comes between the judge's two looks: the first needs only the name."""
-    if not small_model or CHOOSING not in branch.data or branch.description or branch.edited:
-        return None
+def lacks_definition(branch: Branch, small_model: bool) -> bool:
+    return small_model and CHOOSING in branch.data and not (branch.description or branch.edited)
+
+
+def defining_job(branch: Branch) -> Job:
+    """It has the key of any other description, so that a failure of either is a failure of both."""
     label = f"Describing {branch.name}"
     return Job(f"describe {branch.id}", Stage.DEFINE, label, branch, partial(_describe, branch))
 
@@ -60,14 +63,14 @@ async def _describe(branch: Branch, worker: Worker) -> None:
 
 async def _from_the_problem(branch: Branch, worker: Worker) -> str:
     """Empty unless the problem names the option and says something of it."""
-    name, problem = set(terms(branch.name)), set(terms(worker.tree.brief.problem))
-    if not name or not name <= problem:
+    problem, name = worker.tree.brief.problem, set(terms(branch.name))
+    if not name or not name <= set(terms(problem)):
         return ""
     asked = fitted(prompt(worker.tree, _COPY.format(branch.name), 120), True, _COPIED)
     quote: str = (await worker.ask(asked, shape("Quote", quote=words(12)))).quote
     said = set(terms(quote))
-    is_sound = said <= problem and 2 * len(said & name) >= len(name) and len(said - name) >= FEWEST_NEW_TERMS
-    return as_sentence(quote) if is_sound else ""
+    is_about_it = 2 * len(said & name) >= len(name) and len(said - name) >= FEWEST_NEW_TERMS
+    return as_sentence(quote) if is_about_it and source_of(quote, [Passage("", problem)]) else ""
 
 
 async def _definition(branch: Branch, worker: Worker) -> str:

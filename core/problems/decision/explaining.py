@@ -5,18 +5,20 @@ from dataclasses import replace
 
 from ...tree.brief import Criterion
 from ...tree.events import Explained
+from ...tree.outcome import DOES_WELL_FROM
 from ..guesses import numbers_in
 from ..kind import Worker
 from ..shapes import shape
 from .cells import Cell
 from .context import EXAMPLE_NAME, EXAMPLE_OPTION, example, fitted, meaning, prompt, summary
+from .naming import CHOOSING
 
 VERDICTS = ("does very badly", "does badly", "does only moderately well", "does well", "does very well")
 # A verdict, and the words that a small model's reason must begin with.
 UNSURE, HOPEFUL = ("may or may not do well", "it depends on "), ("may do well", "it may ")
 # A small model leans to "true", so between these shares of the scale it does not know, or only half knows.
 # Asked flatly why, it would invent a fact.
-UNSURE_FROM, HOPEFUL_FROM, SURE_FROM = 0.375, 0.625, 0.75
+UNSURE_FROM, SURE_FROM = 0.375, 0.75
 
 
 async def explain(cell: Cell, worker: Worker) -> None:
@@ -35,7 +37,7 @@ def _verdict(cell: Cell) -> tuple[str, str]:
     low, high = cell.tree.brief.scale
     share = (cell.branch.scores[cell.criterion.name].value - low) / (high - low)
     if _is_guess(cell) and UNSURE_FROM <= share < SURE_FROM:
-        return UNSURE if share < HOPEFUL_FROM else HOPEFUL
+        return UNSURE if share < DOES_WELL_FROM else HOPEFUL
     return VERDICTS[round(share * (len(VERDICTS) - 1))], "it "
 
 
@@ -58,7 +60,13 @@ def _inherited(cell: Cell) -> Explained | None:
 
 def _borrows_a_figure(cell: Cell, reason: str) -> bool:
     """It gives none of this option's figures, but one that belongs to another."""
-    own = numbers_in(f"{summary(cell.branch)} {cell.criterion.meaning}")
+    related = [
+        cell.branch,
+        *(cell.tree.branches[id] for step in cell.tree.path(cell.branch) for id in step.parents),
+    ]
+    own = numbers_in(
+        " ".join([cell.criterion.meaning, *(f"{summary(b)} {b.data.get(CHOOSING, '')}" for b in related)])
+    )
     others = numbers_in(" ".join(summary(approach) for approach in cell.tree.children(None)))
     given = numbers_in(reason)
     return bool(given & others) and not given & own

@@ -57,6 +57,16 @@ def judging_jobs(tree: Tree, branch: Branch, small_model: bool) -> Iterator[Job]
         yield Job(cell.key(), Stage.EXPLAIN, f"Explaining {about}", branch, partial(explain, cell))
 
 
+def first_look_jobs(tree: Tree, branch: Branch) -> list[Job]:
+    """What the built-in judge can do with only the branch's name."""
+    if tree.brief.judging == "comparative":
+        return []
+    keys = {Cell(tree, branch, c, True).key() for c in tree.criteria if not c.is_measured} - set(
+        tree.failures
+    )
+    return [job for job in judging_jobs(tree, branch, True) if job.stage == Stage.JUDGE and job.key in keys]
+
+
 def is_judged_together(brief: Brief, small_model: bool) -> bool:
     return brief.thrifty and not small_model and brief.samples == 1 and brief.judging == "separate"
 

@@ -9,10 +9,10 @@ from ...models.calls import CallFailed
 from ...tree.events import Role
 from ...tree.ranking import weakest_criterion
 from ...tree.tree import Branch, Tree
-from ...tree.words import folded
+from ...tree.words import capitalised, folded
 from ..evidence import passages_about, quoted
 from ..kind import Expansion, Worker
-from ..shapes import capitalised, exactly, shape, words
+from ..shapes import exactly, shape, words
 from .context import Example, about, checked, fitted, in_full, meaning, prompt, summary
 from .duplicates import NAMED_BY
 
@@ -22,8 +22,8 @@ CHOOSING = "choosing"
 
 _ALTERNATIVES = "List the {} main alternatives, all different"
 _NAMED_FIRST = ", starting with any that the problem names"
-# Real products, the problem's own options, and kinds of supplier where no name is famous. Saying first what
-# is being chosen keeps every name of that kind.
+# Real products, the problem's own options, and kinds of supplier or place where no name is famous.
+# Saying first what is being chosen keeps every name of that kind.
 _EXAMPLES: list[Example] = [
     (about(problem, task), {CHOOSING: choosing, "options": options})
     for problem, task, choosing, options in (
@@ -44,6 +44,12 @@ _EXAMPLES: list[Example] = [
             "List 4.",
             "who will look after a park",
             ["Self-employed gardener", "Landscaping firm", "Staff gardener", "Volunteer rota"],
+        ),
+        (
+            "¿Dónde celebramos nuestra boda, cerca de Sevilla?",
+            "List 4.",
+            "where to hold a wedding",
+            ["Country estate", "City hotel", "Village hall", "Riverside restaurant"],
         ),
     )
 ]

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from ..shapes import as_sentence, exactly, sentence, shape, words
+from ...tree.words import as_sentence
+from ..shapes import exactly, sentence, shape, words
 from .context import ESTIMATE, QUESTION_OPENING, TO_VERIFY
 
 

@@ -54,7 +54,7 @@ async def _combine(expansion: Expansion, worker: Worker, small_model: bool) -> N
         f'{expansion.instruction}\nReply as JSON: "description" (how they work together, in one or two '
         'sentences), "assumption" (what must be true for it to work).'
     )
-    name = " + ".join(parent.name.removesuffix(" plan") for parent in expansion.parents)
+    name = " + ".join(parent.option_name for parent in expansion.parents)
     await _propose_one(
         expansion,
         worker,

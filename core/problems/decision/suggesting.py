@@ -12,7 +12,7 @@ from ..shapes import exactly, sentence, shape, words
 from .context import SYSTEM, about, fitted
 
 ASKED = 5
-FEWEST = 4  # and all that a small model is asked for: its fifth repeats one of them
+ASKED_OF_SMALL = 4  # its fifth repeats one of the others
 
 _TASK = (
     f"Name {ASKED} criteria for comparing the options, first one for each need that the problem states. "
@@ -20,8 +20,8 @@ _TASK = (
     "is like. Write in the language of the problem."
 )
 _SMALL_TASK = (
-    f"Name {FEWEST} unrelated things that we want from whichever option we choose, one for each need in the "
-    "problem. Say what the ideal option does, naming no option."
+    f"Name {ASKED_OF_SMALL} unrelated things that we want from whichever option we choose, one for each "
+    "need in the problem. Say what the ideal option does, naming no option."
 )
 # A small model gives stock criteria, or describes an option, unless it is shown better. It borrows from an
 # example that resembles the problem, so this one resembles few.
@@ -46,19 +46,19 @@ async def suggest_criteria(problem: str, service: Service, on_progress: Progress
 
     def from_reply(partial: dict[str, Any]) -> None:
         names = [entry["name"] for entry in partial.get("criteria", []) if "name" in entry]
-        on_progress(f"Suggesting criteria… {', '.join(names)}", len(names) / (asked + 1))
+        on_progress(f"Suggesting criteria… {', '.join(names)}", len(names) / (ASKED + 1))
 
     def enough(reply: Any) -> None:
-        if len(_distinct(reply)) < FEWEST:
+        if len(_distinct(reply)) < len(reply.criteria) - 1:
             raise ValueError("each criterion needs a short name of its own")
 
     async with open_model(service, on_progress) as model:
         on_progress("Reading the problem", None)
-        asked = FEWEST if model.small else ASKED
+        count = ASKED_OF_SMALL if model.small else ASKED
         entry = shape("Suggestion", name=words(2, "a short name"), meaning=sentence(10, model.small, "It "))
         reply = await model.ask(
             _prompt(problem.strip(), model.small),
-            shape("Criteria", criteria=exactly(asked, entry)),
+            shape("Criteria", criteria=exactly(count, entry)),
             Unmetered(),
             check=enough,
             on_partial=from_reply,

@@ -8,20 +8,19 @@ from ...tree.tree import Branch, Tree
 from ..evidence import passages_on, quoted
 from ..kind import Job, Stage, Worker
 from ..shapes import sentence, shape
-from .context import EXAMPLE_NAME, EXAMPLE_OPTION, checked, example, fitted, prompt, summary
-from .defining import defining_job
+from .context import ASSUME, EXAMPLE_NAME, EXAMPLE_OPTION, checked, example, fitted, prompt, summary
+from .defining import lacks_definition
 from .duplicates import NAMED_BY
 from .plans import OUTLINE, Section, written_together
 
 _DESCRIBE = "Say how it works. Separately, say what must be true for it to succeed."
-_ASSUME = "Say in one short sentence what must be true for it to succeed."
 _ASSUMED = example(
-    f"Option: {EXAMPLE_OPTION}\n{_ASSUME}", assumption="The roof is strong enough to hold a net."
+    f"Option: {EXAMPLE_OPTION}\n{ASSUME}", assumption="The roof is strong enough to hold a net."
 )
 
 
 def writing_jobs(tree: Tree, branch: Branch, small_model: bool) -> Iterator[Job]:
-    if branch.by_person or branch.edited or defining_job(branch, small_model):
+    if branch.by_person or branch.edited or lacks_definition(branch, small_model):
         return
     if not branch.description and not _inherits_text(tree, branch):
         label = f"Describing {branch.name}"
@@ -75,7 +74,7 @@ async def _describe(branch: Branch, small_model: bool, worker: Worker) -> None:
 
 
 async def _assume(branch: Branch, small_model: bool, worker: Worker) -> None:
-    task = f"{_subject(worker.tree, branch)}\n{_ASSUME}"
+    task = f"{_subject(worker.tree, branch)}\n{ASSUME}"
     asked = fitted(prompt(worker.tree, task, 100), small_model, [_ASSUMED])
     reply = await worker.ask(asked, shape("Assumption", assumption=sentence(16, small_model)))
     tree = worker.tree
@@ -91,18 +90,14 @@ async def _write_sections(
 ) -> None:
     tree = worker.tree
     passages = passages_on(tree, branch, None, small_model)
-    subject = _subject(tree, branch)
     schema = shape("Section", **{section.field: section.kind(small_model) for section in sections})
+    task, shown = f"{_subject(tree, branch)}\n{' '.join(section.task for section in sections)}", []
     if small_model:
-        name = tree.path(branch)[0].name.removesuffix(" plan")
-        task = _spelt_out(sections, [c.meaning or c.name for c in tree.criteria], subject, name)
-    else:
-        task = f"{subject}\n{' '.join(section.task for section in sections)}"
-    shown = example(
-        _spelt_out(sections, ["Rain drains away"], f"Option: {EXAMPLE_OPTION}", EXAMPLE_NAME),
-        **{section.field: section.example for section in sections},
-    )
-    asked = fitted(prompt(tree, quoted(passages) + task, 250 * len(sections)), small_model, [shown])
+        wants = [criterion.meaning or criterion.name for criterion in tree.criteria]
+        task = _spelt_out(sections, wants, _subject(tree, branch), branch.option_name)
+        alike = _spelt_out(sections, ["Rain drains away"], f"Option: {EXAMPLE_OPTION}", EXAMPLE_NAME)
+        shown = [example(alike, **{section.field: section.example for section in sections})]
+    asked = fitted(prompt(tree, quoted(passages) + task, 250 * len(sections)), small_model, shown)
     reply = await worker.ask(asked, schema)
     written = {
         section.title: tuple(dict.fromkeys(checked(tree, line, passages) for line in lines))
