@@ -16,7 +16,7 @@ def _tidy(text: str) -> str:
 
 
 # A full stop inside a number or a name (0.20, Node.js, e.g.) does not end the sentence.
-# With no backtick, the model does not make up code and settings.
+# With no backtick, the model makes up less code.
 _SENTENCE = r'([^"`.?\\\n]|[0-9][.][0-9]|[.](js|io|NET)|e[.]g[.]){3,240}[.?]'
 _NO_NUMBERING = r'[^".?\\\n0-9]'
 

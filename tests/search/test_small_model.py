@@ -21,7 +21,11 @@ from tests.support.trees import reminder_brief
 DIGIT_FOR = {"SMS": "5", "Email": "4", "Push": "2", "Post": "1"}
 SECTIONS = {
     "parts": [{"name": "Sender", "purpose": "Sends it."}] * 3,
-    "steps": ["Set it up."] * 3,
+    "steps": [
+        "Use a tool like cron.",
+        "Raise limits like 'MAX_SENDS' and 'MAX_USERS' in good time.",
+        "Test it.",
+    ],
     "risks": [{"risk": "It is late.", "remedy": "Send early."}] * 2,
     "questions": ["Is it allowed?"] * 2,
     "estimate": {"cost": "Low", "time_to_set_up": "Days"},
@@ -220,3 +224,9 @@ def test_a_plan_that_scores_unlike_its_approach_gets_a_reason_of_its_own(server)
     server.script = harsh_on_plans
     reasons = [branch.scores["Cost"].reason for branch in explored(breadth=1).branches.values()]
     assert reasons == ["It arrives.", "It depends on luck."]
+
+
+def test_settings_that_a_plan_gives_as_examples_are_left_out(server):
+    server.script = small_model(["SMS"])
+    steps = explored(breadth=1).branches["b2"].sections["Steps"]
+    assert steps == ("Use a tool like cron.", "Raise limits in good time.", "Test it.")

@@ -1,5 +1,6 @@
 """Writes a named branch up: what it is and, for a plan, its sections side by side."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -100,7 +101,11 @@ async def _write_sections(
     asked = fitted(prompt(tree, quoted(passages) + task, 250 * len(sections)), small_model, shown)
     reply = await worker.ask(asked, schema)
     written = {
-        section.title: tuple(dict.fromkeys(checked(tree, line, passages) for line in lines))
+        section.title: tuple(
+            dict.fromkeys(
+                checked(tree, _without_settings(line) if small_model else line, passages) for line in lines
+            )
+        )
         for section in sections
         for lines in [section.lines(getattr(reply, section.field))]
     }
@@ -113,3 +118,8 @@ def _spelt_out(sections: tuple[Section, ...], wants: list[str], subject: str, na
     tasks = " ".join(section.small_task.format(name) for section in sections)
     chosen = "We have chosen this option, and dropped the others."
     return f"We want: {'; '.join(wants)}.\n{subject}\n{chosen} {tasks}"
+
+
+def _without_settings(line: str) -> str:
+    """When a small model gives settings as examples, it has made them up."""
+    return re.sub(r",? (?:like|such as)(?:,? (?:and |or )?'?\w+_\w+'?)+", "", line)
