@@ -230,3 +230,16 @@ def test_settings_that_a_plan_gives_as_examples_are_left_out(server):
     server.script = small_model(["SMS"])
     steps = explored(breadth=1).branches["b2"].sections["Steps"]
     assert steps == ("Use a tool like cron.", "Raise limits in good time.", "Test it.")
+
+
+@pytest.mark.parametrize(
+    ("ending", "reason"),
+    [
+        ("uses a queue and a quantum relay.", "It uses a queue."),
+        ("is quick and cheap.", "It is quick and cheap."),
+        ("runs between a server and a phone.", "It runs between a server and a phone."),
+    ],
+)
+def test_a_reason_keeps_only_its_first_fact(server, ending, reason):
+    server.script = small_model(["SMS"], ending=ending)
+    assert explored(breadth=1, depth=1).branches["b1"].scores["Cost"].reason == reason

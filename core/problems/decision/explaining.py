@@ -82,7 +82,14 @@ async def _explained(cell: Cell, worker: Worker, verdict: str, opening: str) -> 
     task = _asking_why(cell.subject(short=cell.small_model), cell.criterion, claim)
     asked = fitted(prompt(cell.tree, task, 260), cell.small_model, _EXPLAINED)
     reply = await worker.ask(asked, shape("Reason", **cell.reason_fields(lead + opening)))
+    if _is_guess(cell) and opening != UNSURE[1]:
+        reply = reply.model_copy(update={"reason": lead + _first_fact(reply.reason.removeprefix(lead))})
     return cell.explained(reply, quantity, lead)
+
+
+def _first_fact(reason: str) -> str:
+    """A small model that knows one fact pads it with a second, which it makes up."""
+    return reason if " between " in reason else re.sub(r",? and an? .*", ".", reason)
 
 
 def _asking_why(subject: str, criterion: Criterion, claim: str) -> str:

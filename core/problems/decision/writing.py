@@ -12,7 +12,7 @@ from ..shapes import sentence, shape
 from .context import ASSUME, EXAMPLE_NAME, EXAMPLE_OPTION, checked, example, fitted, prompt, summary
 from .defining import lacks_definition
 from .duplicates import NAMED_BY
-from .plans import OUTLINE, Section, written_together
+from .plans import OUTLINE, PARTS, Section, written_together
 
 _DESCRIBE = "Say how it works. Separately, say what must be true for it to succeed."
 _ASSUMED = example(
@@ -117,7 +117,9 @@ def _spelt_out(sections: tuple[Section, ...], wants: list[str], subject: str, na
     """Or a small model goes on weighing the options, plans for the wrong one, or misreads what is wanted."""
     tasks = " ".join(section.small_task.format(name) for section in sections)
     chosen = "We have chosen this option, and dropped the others."
-    return f"We want: {'; '.join(wants)}.\n{subject}\n{chosen} {tasks}"
+    # Asked for parts, it would list the wants, and the judge would believe them met.
+    wanted = "" if PARTS in sections else f"We want: {'; '.join(wants)}.\n"
+    return f"{wanted}{subject}\n{chosen} {tasks}"
 
 
 def _without_settings(line: str) -> str:
