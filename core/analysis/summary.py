@@ -195,7 +195,7 @@ def hold_in_brief(hold: Hold) -> str:
         return "The leader holds at any weight"
     room = 26 if len(flips) == 1 else 10
     names = [who.name if who else "Nothing" for _, who in flips]
-    names = [name if len(name) <= room else f"{name[: room - 1].rstrip()}…" for name in names]
+    names = [name if len(name) <= room else name[:room].rsplit(" ", 1)[0] + "…" for name in names]
     verb = " wins" if len(flips) == 1 else ""
     return ", ".join(f"{name}{verb} {where}" for name, (where, _) in zip(names, flips, strict=True))
 

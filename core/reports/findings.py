@@ -83,16 +83,8 @@ class Findings:
         ours, theirs = self.ranking.leader.branch, self.rival.branch
         differences = head_to_head(self.ranking, ours, theirs)
         plain = [d for d in differences if self._is_plain(d.criterion, ours, theirs)]
-        gained, lost = (
-            "".join(
-                f"{c.name} ({ours.scores[c.name].shown(c)} against {theirs.scores[c.name].shown(c)})"
-                for c in largest
-            )
-            for largest in (
-                [d.criterion for d in plain[:1] if d.points > 0],
-                [d.criterion for d in plain[-1:] if d.points < 0],
-            )
-        )
+        gained = _both_scores(plain[0].criterion, ours, theirs) if plain and plain[0].points > 0 else ""
+        lost = _both_scores(plain[-1].criterion, ours, theirs) if plain and plain[-1].points < 0 else ""
         name = theirs.name if self.rival.finalist else f"{theirs.name}, which is out of the running"
         if gained and lost:
             return f"Against {name}, it gains most on {gained} and gives up most on {lost}."
@@ -179,6 +171,11 @@ def questions(branch: Branch) -> tuple[str, ...]:
 def day(moment: date) -> str:
     local = moment.astimezone() if isinstance(moment, datetime) else moment
     return f"{local.day} {local:%B %Y}"
+
+
+def _both_scores(criterion: Criterion, ours: Branch, theirs: Branch) -> str:
+    one, other = (branch.scores[criterion.name].shown(criterion) for branch in (ours, theirs))
+    return f"{criterion.name} ({one} against {other})"
 
 
 def _accuracy(model: str) -> str:

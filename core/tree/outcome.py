@@ -1,6 +1,7 @@
 """The outcome in words: the recommendation, or what to change when nothing survives."""
 
 import math
+import re
 from dataclasses import dataclass
 
 from .pruning import TOLERANCE, Fate
@@ -55,11 +56,16 @@ def high_and_low(ranking: Ranking, branch: Branch) -> str:
     scores = {name: score for name, score in branch.scores.items() if ranking.settings.weights[name]}
     ordered = sorted(scores, key=lambda name: -scores[name].value)
     (low, high), best, worst = ranking.tree.brief.scale, scores[ordered[0]], scores[ordered[-1]]
-    lines = [f"It scores highest on {ordered[0]}.", best.reason]
+    lines = [_with_reason(f"It scores highest on {ordered[0]}", best.reason)]
     # Told of a lowest score, a model calls it a failing, however good it is.
     if worst.value < min(best.value, low + DOES_WELL_FROM * (high - low)):
-        lines += [f"It scores lowest on {ordered[-1]}.", worst.reason]
-    return " ".join(as_sentence(line.strip()) for line in lines if line.strip())
+        lines.append(_with_reason(f"It scores lowest on {ordered[-1]}", worst.reason))
+    return " ".join(lines)
+
+
+def _with_reason(claim: str, reason: str) -> str:
+    reason = re.sub(r"^It\b", "it", reason.strip())
+    return as_sentence(f"{claim}: {reason}") if reason else f"{claim}."
 
 
 def checked_verdict(branch: Branch) -> str:

@@ -188,10 +188,10 @@ def test_the_recommendation_follows_the_scores_as_they_now_stand(server):
     server.script = small_model(["SMS"])
     exploration = library().create(reminder_brief(breadth=1, depth=1))
     asyncio.run(run(exploration, builtin_service()))
-    assert recommendation(rank(exploration.tree)).why == "It scores highest on Reach. It arrives."
+    assert recommendation(rank(exploration.tree)).why == "It scores highest on Reach: it arrives."
     steering.overrule(exploration, "b1", "Reach", 1, "half have no phone")
     assert recommendation(rank(exploration.tree)).why == (
-        "It scores highest on Cost. It arrives. It scores lowest on Reach. Half have no phone."
+        "It scores highest on Cost: it arrives. It scores lowest on Reach: half have no phone."
     )
 
 

@@ -110,7 +110,7 @@ def _next(chance, log):
             **cell, reason=text, doubt=text, citation=pick([None, e.Citation(source=text, quote=text)])
         ),
         e.Rejected(branch=branch, why=text, duplicate_of=pick([None, *ids])),
-        e.Recommended(leader=branch, basis=0, why=text),
+        e.Recommended(leader=branch, basis=0, why=pick([text, ""])),
         e.Failed(job=text, branch=pick([None, branch]), message=text),
         e.SettingsChanged(settings=Settings(weights=weights, **sliders)),
         e.StopRequested(),

@@ -49,25 +49,19 @@ def _inherited(cell: Cell) -> Explained | None:
     score = above.branch.scores.get(cell.criterion.name)
     if not score or score.is_exact or not score.reason or not _is_guess(above):
         return None
-    if (above.name, above.branch.description, _verdict(above)) != (
-        cell.name,
-        cell.branch.description,
-        _verdict(cell),
-    ):
+    is_same_option = (above.name, above.branch.description) == (cell.name, cell.branch.description)
+    if not is_same_option or _verdict(above) != _verdict(cell):
         return None
     return Explained(**cell.address, reason=score.reason, doubt=score.doubt)
 
 
 def _borrows_a_figure(cell: Cell, reason: str) -> bool:
     """It gives none of this option's figures, but one that belongs to another."""
-    related = [
-        cell.branch,
-        *(cell.tree.branches[id] for step in cell.tree.path(cell.branch) for id in step.parents),
-    ]
-    own = numbers_in(
-        " ".join([cell.criterion.meaning, *(f"{summary(b)} {b.data.get(CHOOSING, '')}" for b in related)])
-    )
-    others = numbers_in(" ".join(summary(approach) for approach in cell.tree.children(None)))
+    tree = cell.tree
+    ancestors = [tree.branches[id] for step in tree.path(cell.branch) for id in step.parents]
+    about_it = [f"{summary(branch)} {branch.data.get(CHOOSING, '')}" for branch in (cell.branch, *ancestors)]
+    own = numbers_in(" ".join([cell.criterion.meaning, *about_it]))
+    others = numbers_in(" ".join(summary(approach) for approach in tree.children(None)))
     given = numbers_in(reason)
     return bool(given & others) and not given & own
 

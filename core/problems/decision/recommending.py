@@ -16,7 +16,7 @@ _WHY = (
     '"assumption" (one sentence on what must be true for it to work).'
 )
 _ASSUMED = example(
-    _CHOSEN.format(EXAMPLE_OPTION, "It scores lowest on Upkeep. It needs mending after storms.") + ASSUME,
+    _CHOSEN.format(EXAMPLE_OPTION, "It scores lowest on Upkeep: it needs mending after storms.") + ASSUME,
     assumption="Someone can reach the roof to mend the net.",
 )
 
