@@ -12,7 +12,7 @@ from pydantic import JsonValue
 from .brief import Brief, Criterion, Document, Scale
 from .events import Citation, Mark, Outcome, Recommended, Requested, Role
 from .settings import Settings
-from .words import counted
+from .words import counted, shortened
 
 Source = Literal["typed", "checked", "cited", "guessed"]
 
@@ -181,7 +181,7 @@ class Tree:
             return problem
         # Only after a longish word in lower case, which is seldom an abbreviation.
         whole_sentences = re.match(r".{40,80} [a-z]{4,}[.?](?= [A-Z])", problem)
-        return whole_sentences[0] if whole_sentences else problem[:89].rsplit(" ", 1)[0] + "…"
+        return whole_sentences[0] if whole_sentences else shortened(problem, 90)
 
     @property
     def last_run(self) -> Run | None:

@@ -34,3 +34,8 @@ def as_sentence(text: str) -> str:
 def capitalised(text: str) -> str:
     # "iOS app" keeps its case.
     return text[:1].upper() + text[1:] if text.split(" ")[0].islower() else text
+
+
+def shortened(text: str, most: int) -> str:
+    """Cut between words where there is a space to cut at."""
+    return text if len(text) <= most else text[: most - 1].rsplit(" ", 1)[0] + "…"

@@ -11,12 +11,7 @@ from ...tree.words import capitalised
 from ..evidence import Passage, passages_on, quoted, sentences, source_of
 from ..guesses import numbers_in
 from ..shapes import QUOTE, sentence, words
-from .context import (
-    QUESTION_OPENING,
-    checked,
-    in_full,
-    summary,
-)
+from .context import QUESTION_OPENING, checked, in_full, summary
 
 NO_QUOTE = "none"
 

@@ -9,7 +9,7 @@ from ...models.calls import CallFailed
 from ...tree.events import Role
 from ...tree.ranking import weakest_criterion
 from ...tree.tree import Branch, Tree
-from ...tree.words import capitalised, folded
+from ...tree.words import capitalised, folded, shortened
 from ..evidence import passages_about, quoted
 from ..kind import Expansion, Worker
 from ..shapes import exactly, shape, words
@@ -146,6 +146,4 @@ def as_name(text: str) -> str:
     name = re.sub(r"^\d+[.)]\s+", "", " ".join(text.split())).rstrip(" .")
     if len(name) > LONGEST_NAME // 2:  # a name is repeated in every verdict, so its examples go
         name = re.split(r",? (?:like|such as) ", name)[0]
-    return capitalised(
-        name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1].rsplit(" ", 1)[0] + "…"
-    )
+    return capitalised(shortened(name, LONGEST_NAME))

@@ -92,10 +92,11 @@ async def _write_sections(
     tree = worker.tree
     passages = passages_on(tree, branch, None, small_model)
     schema = shape("Section", **{section.field: section.kind(small_model) for section in sections})
-    task, shown = f"{_subject(tree, branch)}\n{' '.join(section.task for section in sections)}", []
+    subject = _subject(tree, branch)
+    task, shown = f"{subject}\n{' '.join(section.task for section in sections)}", []
     if small_model:
         wants = [criterion.meaning or criterion.name for criterion in tree.criteria]
-        task = _spelt_out(sections, wants, _subject(tree, branch), branch.option_name)
+        task = _spelt_out(sections, wants, subject, branch.option_name)
         alike = _spelt_out(sections, ["Rain drains away"], f"Option: {EXAMPLE_OPTION}", EXAMPLE_NAME)
         shown = [example(alike, **{section.field: section.example for section in sections})]
     asked = fitted(prompt(tree, quoted(passages) + task, 250 * len(sections)), small_model, shown)
