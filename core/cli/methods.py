@@ -49,6 +49,8 @@ def compare_methods(arguments: Namespace) -> int:
         for row in table:
             shown.add_row(*row.cells.values())
         out.print(shown, footnote(table))
+    if comparison.not_saved:
+        complain(comparison.not_saved)
     if task.error:
         complain(str(task.error))
     return 130 if interrupted else 1 if task.error else 0

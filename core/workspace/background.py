@@ -22,7 +22,6 @@ class Task(Generic[Result]):
     ) -> None:
         self.doing, self.share = "Starting", 0.0
         self.result: Result | None = None
-        self.stopped = False
         self._exception: BaseException | None = None
         self._loop, self._on_end = loop, on_end
         self._ended = threading.Event()
@@ -73,17 +72,19 @@ class Task(Generic[Result]):
         self.doing, self.share = doing, share or 0.0
 
     def _end(self, task: asyncio.Task[Result]) -> None:
-        if task.cancelled():
-            self.stopped = True
-        elif exception := task.exception():
+        if not task.cancelled():
+            self._keep_outcome(task)
+        self._task = None
+        self._on_end()
+        self._ended.set()
+
+    def _keep_outcome(self, task: asyncio.Task[Result]) -> None:
+        if exception := task.exception():
             self._exception = exception
             if not isinstance(exception, BranchwiseError):
                 logging.getLogger(__name__).error("Background work failed.", exc_info=exception)
         else:
             self.result = task.result()
-        self._task = None
-        self._on_end()
-        self._ended.set()
 
 
 class Background:

@@ -22,11 +22,13 @@ if TYPE_CHECKING:
     from ..methods.plan import Plan
     from ..methods.results import Results
 
+METHODS_SLOT = "comparison"  # the page and the command share it; each experiment has its own
+
 
 @dataclass
 class Comparison:
     results: "Results"  # replaced as each case ends
-    task: Task[None] | None = None  # None if it ran before the app was last started
+    task: Task[None] | None = None  # None if another process ran it
     not_saved: str = ""  # why, if the library refused it
 
     @property
@@ -59,10 +61,10 @@ class Trials:
     def latest_check(self, service: Service) -> Task[Accuracy] | None:
         return self._checks.get(service.label)
 
-    def compare_methods(self, plan: "Plan", slot: str = "") -> Comparison:
+    def compare_methods(self, plan: "Plan", slot: str = METHODS_SLOT) -> Comparison:
         """Only one runs at a time, or they would slow each other.
 
-        With a slot it is saved case by case, in place of that slot's last comparison.
+        It is saved case by case, in place of the slot's last comparison.
         """
         from ..methods.attempts import compare
         from ..methods.results import Results
@@ -73,8 +75,7 @@ class Trials:
         def keep(attempts: list["Attempt"]) -> None:
             comparison.results = comparison.results.with_case(attempts)
             try:
-                if slot:
-                    self._saved.save(slot, comparison.results.model_dump_json())
+                self._saved.save(slot, comparison.results.model_dump_json())
             except StoreError as error:  # what is paid for can still be read and downloaded
                 comparison.not_saved = f"These results are not being saved. {error}"
 
@@ -90,12 +91,15 @@ class Trials:
     def latest_comparison(self, slot: str) -> Comparison | None:
         from ..methods.results import Results
 
-        if slot in self._comparisons:
-            return self._comparisons[slot]
+        own = self._comparisons.get(slot)
+        if own and own.running:
+            return own
         with suppress(ValidationError):  # a damaged one must not keep the next from being started
             if saved := self._saved.read(slot):
-                return Comparison(Results.model_validate_json(saved))
-        return None
+                results = Results.model_validate_json(saved)
+                if not own or results.started > own.results.started:  # the command may have run one since
+                    return Comparison(results)
+        return own
 
     def dashboard(self, kind: str) -> "Dashboard":
         """How the saved puzzles or rotas went."""

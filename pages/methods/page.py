@@ -18,6 +18,7 @@ from core.models.builtin import download_notice
 from core.problems.puzzle.rules import MAX_NUMBERS, read_target
 from core.tree.errors import InputError
 from core.workspace import Comparison
+from core.workspace.trials import METHODS_SLOT
 from pages.shared.downloads import file_button
 from pages.shared.progress import missing_key_notice
 from pages.shared.text import plain
@@ -67,7 +68,7 @@ def _compare() -> None:
             seed, max_calls = _seed_and_budget()
             votes = st.number_input("Chains in a vote", 2, MAX_VOTES, VOTES)
     methods = tuple(method for method in METHODS if method in chosen)
-    _run("comparison", lambda: Plan(name, cases(seed), methods, max_calls, votes, seed))
+    _run(METHODS_SLOT, lambda: Plan(name, cases(seed), methods, max_calls, votes, seed))
 
 
 def _cases(name: str) -> Callable[[int], tuple[Case, ...]]:

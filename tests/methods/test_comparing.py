@@ -17,6 +17,7 @@ from core.team.member_library import MemberLibrary
 from core.tree.errors import InputError
 from core.workspace import local_workspace
 from core.workspace.background import Task
+from core.workspace.trials import METHODS_SLOT
 from harness.scripted_server import Reply, error
 from tests.support.running import wait_until, workspace
 
@@ -39,7 +40,9 @@ def chains(answer):
     return lambda request: {"steps": [], **answer(request)} if request.schema_name == "Chain" else None
 
 
-def test_the_command_counts_checked_answers_and_every_request_and_saves_nothing(model, tmp_path, capsys):
+def test_the_command_counts_checked_answers_and_every_request_and_saves_no_exploration(
+    model, tmp_path, capsys
+):
     model.script = chains(lambda request: {"expression": RIGHT if "5, 6" in request.text else WRONG})
     (file := tmp_path / "puzzles.txt").write_text("4 5 6 10\n\n1 1 1 1  # impossible\n")
     assert main(["compare-methods", "puzzles", "--file", str(file), "--votes", "3", "--json"]) == 0
@@ -57,6 +60,17 @@ def test_the_command_counts_checked_answers_and_every_request_and_saves_nothing(
     assert not library().listings()
     assert main(["compare-methods", "puzzles", "--file", str(file), "--methods", "solver"]) == 0
     assert "2 of 2 (100%)" in capsys.readouterr().out
+
+
+def test_the_command_saves_each_case_as_it_ends_for_the_page_to_show(model):
+    def script(request):
+        seen.append(workspace().trials.latest_comparison(METHODS_SLOT).results.cases_done)
+
+    seen, model.script = [], script
+    compared(Plan("Earlier", supplied_puzzles("4 6\n3 8\n2 12\n1 24"), ("solver",)))
+    assert main(["compare-methods", "logic", "--count", "3", "--methods", "chain"]) == 0
+    assert seen == [4, 1, 2]
+    assert workspace().trials.latest_comparison(METHODS_SLOT).results.name == "Logic puzzles"
 
 
 def test_ctrl_c_pressed_twice_still_prints_the_finished_cases(model, monkeypatch, capsys):
@@ -105,7 +119,7 @@ def test_a_stopped_comparison_counts_whole_cases_and_is_there_after_a_restart_fo
     comparison = workspace().trials.compare_methods(plan, "mine")
     wait_until(lambda: model.requests)
     comparison.task.stop()
-    assert comparison.task.wait(30) and comparison.task.stopped
+    assert comparison.task.wait(30)
     assert [(row.method, row.cases) for row in rows(comparison.results)] == [("solver", 1), ("tree", 1)]
 
     later = local_workspace().trials.latest_comparison("mine")
