@@ -8,6 +8,7 @@ from core.problems.puzzle import Puzzle, check, generate, puzzle_brief, result_o
 from core.reports.export import WRITERS, export
 from core.store.library import library
 from core.tree.errors import InputError
+from core.tree.events import RunStarted
 from core.tree.ranking import rank
 from harness.scripted_server import error, in_turn
 from tests.support.running import run_to_end, workspace
@@ -113,7 +114,14 @@ def test_guessing_stops_when_close_enough_and_calls_it_no_solution(model):
 
 def test_a_refused_key_is_not_called_giving_up(model):
     model.script = lambda request: error(401, "Incorrect API key provided.")
-    assert result_of(searched(model, EASY).tree).summary == "No equation yet: the run was cut short."
+    assert result_of(searched(model, EASY).tree).summary == "No equation yet: the search has not finished."
+
+
+def test_a_killed_run_is_not_called_giving_up():
+    exploration = workspace().create(puzzle_brief(EASY))
+    exploration.append(RunStarted(model="scripted"))
+    assert workspace().runs.status(exploration).outcome == "Interrupted"
+    assert workspace().result_view(exploration).headline == "No equation yet: the search has not finished."
 
 
 def test_junk_and_code_are_never_run_or_presented(model, tmp_path):

@@ -24,7 +24,7 @@ class Result:
     closest: str | None  # the best legal guess that misses, with its value
     steps: tuple[str, ...]  # to the equation, or to the closest guess
     warnings: tuple[str, ...]
-    was_interrupted: bool  # by the person or a failure, so the search did not run its course
+    ran_its_course: bool  # false while it runs, and after a stop, a failure or a kill
 
     @property
     def summary(self) -> str:
@@ -33,8 +33,8 @@ class Result:
         if self.status == "infeasible":
             return f"Impossible: code tried every equation, and none makes {self.puzzle.target}."
         closest = f" The closest guess is {self.closest}." if self.closest else ""
-        if self.was_interrupted:
-            return f"No equation yet: the run was cut short.{closest}"
+        if not self.ran_its_course:
+            return f"No equation yet: the search has not finished.{closest}"
         return f"Gave up: the search ended before it found an equation.{closest}"
 
     @property
@@ -65,7 +65,7 @@ def result_of(tree: Tree) -> Result:
         f"{found.expression} = {found.value}" if found and found.is_legal and not expression else None,
         steps=tuple(step.description for step in tree.path(best) if not step.edited) if best else (),
         warnings=tuple(failed_choices(tree)),
-        was_interrupted=bool(tree.last_run and tree.last_run.outcome in ("error", "stopped")),
+        ran_its_course=bool(tree.last_run and tree.last_run.outcome in ("finished", "out of budget")),
     )
 
 

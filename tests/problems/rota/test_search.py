@@ -7,8 +7,9 @@ from core.importers.weeks import EXAMPLE, read_week
 from core.problems.rota.check import violations
 from core.problems.rota.generator import weeks
 from core.problems.rota.result import result_of
+from core.problems.rota.task import rota_brief
 from core.reports.export import export
-from core.tree.events import Proposed
+from core.tree.events import Proposed, RunStarted
 from harness.scripted_server import ScriptedServer
 from tests.reports.readers import html_text, markdown_text, pdf_text, squeezed, xlsx_text
 from tests.support.running import workspace
@@ -90,6 +91,13 @@ def test_without_a_depth_limit_only_the_budget_ends_contradictory_rules(server):
     exploration, result = staffed(CONTRADICTORY, server, unlimited=True, solver=False, max_calls=15)
     assert (result.status, len(server.requests)) == ("gave_up", 15)
     assert max(branch.depth for branch in exploration.tree.branches.values()) > 7
+
+
+def test_a_killed_run_claims_nothing_about_the_week():
+    exploration = workspace().create(rota_brief(CONTRADICTORY))
+    exploration.append(RunStarted(model="scripted"))
+    assert workspace().runs.status(exploration).outcome == "Interrupted"
+    assert workspace().result_view(exploration).headline.startswith("There is no rota yet")
 
 
 def test_an_invalid_answer_in_the_log_is_not_a_result(server):
