@@ -5,6 +5,7 @@ from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
 
+from ..models.labels import model_name
 from ..tree.events import Entry
 from ..tree.fold import fold
 from ..tree.settings import Settings
@@ -25,7 +26,7 @@ class Example:
 
     @property
     def origin(self) -> str:
-        made = f"Made by {listed(list(self.models))}." if self.models else "Made with no model."
+        made = f"Model: {listed(list(self.models))}." if self.models else "Made with no model."
         return f"{made} " + (f"Edited in the app: {'; '.join(self.edits)}." if self.edits else "Not edited.")
 
 
@@ -39,7 +40,7 @@ def _read(path: Path, _modified: int) -> Example:
     data = read_bytes(path, MAX_BYTES)
     log = tuple(read_archive(path.name, data))
     tree = fold(log)
-    models = tuple(dict.fromkeys(run.model for run in tree.runs))
+    models = tuple(dict.fromkeys(model_name(run.model) for run in tree.runs))
     return Example(tree.title, models, _edits(tree), log, sha256(data).hexdigest())
 
 

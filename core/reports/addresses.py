@@ -3,23 +3,15 @@
 import re
 from dataclasses import replace
 
-from ..models.presets import PRESETS
+from ..models.labels import host_in
 from ..tree.tree import Tree
 
-_PUBLIC_SERVICES = {preset.name for preset in PRESETS}
-# The end of a `Service.label`.
-_SERVICE = re.compile(r" at (?P<name>[^ ,]+)(?=(, as a \w+ model)?$)")
 _URL = r"https?://\S*[^\s.,;)]"
-
-
-def model_name(label: str) -> str:
-    """Keeps "at OpenAI", and drops "at gpu7.internal:8000"."""
-    return _SERVICE.sub("", label) if _host_in(label) else label
 
 
 def without_addresses(tree: Tree) -> Tree:
     """The same tree, with no address in its accounts of what failed."""
-    hosts = {_host_in(label) for run in tree.runs for label in (run.model, *run.judges)} - {""}
+    hosts = {host_in(label) for run in tree.runs for label in (run.model, *run.judges)} - {""}
     names = hosts | {re.sub(r":\d+$", "", host) for host in hosts}  # a certificate error gives no port
     either = "|".join([_URL, *map(re.escape, sorted(names, key=len, reverse=True))])
     address = re.compile(rf"(?<![\w-])(?:{either})(?![\w-])")
@@ -36,8 +28,3 @@ def without_addresses(tree: Tree) -> Tree:
         failures={job: replace(one, message=told(one.message)) for job, one in tree.failures.items()},
         runs=[replace(run, message=told(run.message)) for run in tree.runs],
     )
-
-
-def _host_in(label: str) -> str:
-    service = _SERVICE.search(label)
-    return service["name"] if service and service["name"] not in _PUBLIC_SERVICES else ""

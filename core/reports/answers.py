@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from ..models.labels import model_name
 from ..tree.conversation import Turn, offer_lines
 from ..tree.events import WhatIf
 from ..tree.tree import Tree
 from ..tree.what_if import ranking_digest
-from .addresses import model_name
 from .blocks import Block, items, paragraphs
 from .findings import day
 

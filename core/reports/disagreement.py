@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from ..models.labels import model_name
 from ..tree.brief import Criterion
 from ..tree.pruning import TOLERANCE
 from ..tree.ranking import Ranking
 from ..tree.scores import in_words
 from ..tree.tree import Branch, Score
-from .addresses import model_name
 
 FAR_APART = 1 / 4  # of the scale: a point, from 1 to 5
 

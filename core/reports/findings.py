@@ -5,13 +5,13 @@ from datetime import date, datetime
 from functools import cached_property
 
 from ..analysis.summary import NO_CHANCES_YET, Analysis
+from ..models.labels import model_name
 from ..quality.results import accuracy_of
 from ..tree.events import OtherDecision
 from ..tree.outcome import recommendation, who_leads
 from ..tree.pruning import TOLERANCE
 from ..tree.ranking import Ranking, Standing, rank
 from ..tree.words import capitalised
-from .addresses import model_name
 from .case import Case, Part
 from .edits import Edits
 from .provenance import assistants_part, changes_from_option, changes_in_brief, first_weights

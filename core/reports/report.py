@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Self
 
 from ..analysis.summary import Analysis, in_words
+from ..models.labels import model_name
 from ..problems.registry import result_view_of
 from ..problems.result_view import ResultView
 from ..quality.trust import analyse
@@ -23,7 +24,6 @@ from ..tree.ranking import Ranking
 from ..tree.tree import Branch, Tree, Usage
 from ..tree.words import counted
 from . import provenance
-from .addresses import model_name
 from .edits import WHY, Edits
 from .findings import Findings
 from .links import supplied_addresses

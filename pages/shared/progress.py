@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.models.labels import model_name
 from core.models.profiles import last_profile
 from core.store.exploration import Exploration
 from core.tree.errors import BranchwiseError
@@ -130,5 +131,5 @@ def _summary(tree: Tree, status: Status) -> str:
     if not run:
         return str(usage) if usage.calls else "No model calls"
     return " · ".join(
-        filter(None, ["" if status.awaits_assistant else status.outcome, run.model, str(usage)])
+        filter(None, ["" if status.awaits_assistant else status.outcome, model_name(run.model), str(usage)])
     )

@@ -5,9 +5,9 @@ import pytest
 from pypdf import PdfReader
 
 from core.models.faults import Cause, Fault, explain
+from core.models.labels import model_name
 from core.models.profiles import SMALL
 from core.models.services import Service
-from core.reports.addresses import model_name
 from core.reports.export import export
 from core.store.library import library
 from core.tree import events as e

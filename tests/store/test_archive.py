@@ -104,11 +104,11 @@ def example(tmp_path, monkeypatch):
 
 
 def test_an_example_says_which_model_made_it_and_what_was_edited(example, tmp_path):
-    assert example.origin.startswith("Made by scripted. Edited in the app: Added the option Phone calls; ")
+    assert example.origin.startswith("Model: scripted. Edited in the app: Added the option Phone calls; ")
     assert example.origin.endswith("Moved the sliders; Has the views of Finance.")
     assert "Pruned SMS" not in example.origin  # it was undone
-    (tmp_path / "plain.json").write_bytes(with_event(type="run_started", model="other"))
-    assert examples.examples()[1].origin == "Made by other. Not edited."
+    (tmp_path / "plain.json").write_bytes(with_event(type="run_started", model="other at 127.0.0.1:8711"))
+    assert examples.examples()[1].origin == "Model: other. Not edited."
 
 
 def test_an_example_is_copied_again_only_once_its_copy_has_changed(example):
