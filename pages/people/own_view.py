@@ -71,9 +71,13 @@ def _saved(
 ) -> dict[str, Any]:
     """A widget's arguments, so that it saves each change and follows an undo or another tab."""
     key = f"view-{exploration.id}-{view.name!r}-{field}"
-    if st.session_state.get(key) != value:  # setting it needlessly would wipe what is being typed
+    arguments = {"key": key, "on_change": or_say_why(lambda: save(st.session_state[key]))}
+    if st.session_state.get(key, value) != value:  # setting it needlessly would wipe what is being typed
         st.session_state[key] = value
-    return {"key": key, "on_change": or_say_why(lambda: save(st.session_state[key]))}
+        return arguments
+    # The session's value reaches the browser once only. If that draw is cut short, the widget starts from
+    # its default, which the next change would save.
+    return arguments | {"value": value}
 
 
 def _weight(exploration: Exploration, tree: Tree, view: View, criterion: Criterion) -> None:

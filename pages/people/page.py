@@ -98,7 +98,8 @@ def _toolbar(exploration: Exploration, tree: Tree, people: list[str], own: str |
     choices = [_GROUP, *people] if len(tree.people) > 1 else people
     first = own if own in people and own not in tree.people else choices[0]
     wanted = state.pop(_TO_SHOW, None) or state.get(key) or st.query_params.get("person")
-    if state.get(key) != (shown := wanted if wanted in choices else first):
+    shown = wanted if wanted in choices else first
+    if was_set := state.get(key, shown) != shown:
         state[key] = shown
     editable = can_edit(exploration)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -106,6 +107,7 @@ def _toolbar(exploration: Exploration, tree: Tree, people: list[str], own: str |
             "Whose view",
             choices,
             format_func=lambda name: ":material/groups: The group" if name == _GROUP else plain(name),
+            default=None if was_set else shown,  # for a draw that is cut short, as in `own_view`
             required=True,
             key=key,
             label_visibility="collapsed",
