@@ -11,7 +11,7 @@ from core.tree.outcome import causes_of_incomplete, incomplete
 from core.tree.ranking import Ranking, rank
 from core.tree.tree import Decision
 from core.workspace.decisions import Details
-from pages.shared.dialogs import acting
+from pages.shared.dialogs import acting, announce
 from pages.shared.kept_typing import forget_typing, keep_typing
 from pages.shared.roles import access_to
 from pages.shared.text import plain
@@ -81,6 +81,8 @@ def decision_form(exploration: Exploration) -> None:
                 else:
                     decisions.record(exploration, chosen, **details)
                 forget_typing(key)
+                # It shows at the top of the page, out of sight from here.
+                announce("The decision is withdrawn." if withdrawn else "The decision is recorded.")
 
 
 def _can_withdraw(exploration: Exploration) -> bool:

@@ -18,7 +18,7 @@ from pages.shared.roles import access_to
 from pages.shared.workspace import workspace
 
 # Side by side, both fill the window. In a narrow one the panel goes underneath, and what the person has
-# just opened lies over the foot of the screen.
+# just opened lies over the foot of the screen. After a failed run, its cause and remedy go above the board.
 _LAYOUT = """<style>
 .st-key-run-bar { min-height: 2.5rem; }
 .st-key-bars > :has(> .st-key-run-bar) { flex: 1 1 420px; min-width: 0; }
@@ -34,6 +34,8 @@ _LAYOUT = """<style>
   .st-key-panel > * { flex-shrink: 0; }
 }
 @media (max-width: 1139px) {
+  .st-key-workspace:has(.st-key-trouble) :is(.st-key-panel, :has(> .st-key-panel)) { display: contents; }
+  .st-key-panel > :has(> .st-key-trouble) { order: -1; }
   .st-key-details:has(.st-key-close-details), .st-key-conversation {
     position: fixed; inset: auto 0 0; z-index: 99; max-height: 50dvh; padding: 12px 16px; overflow-y: auto;
     border-radius: 12px 12px 0 0; background-color: inherit; box-shadow: 0 0 0 1px #8886, 0 -4px 24px #0005;

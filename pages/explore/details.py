@@ -18,6 +18,7 @@ from core.reports.provenance import (
     source_on,
 )
 from core.store.exploration import Exploration
+from core.tree.branch import Change
 from core.tree.brief import Criterion
 from core.tree.outcome import hybrid_result
 from core.tree.ranking import Ranking, Standing
@@ -42,7 +43,7 @@ def branch_details(
     """With nothing selected, the leader."""
     standing = ranking.standings[selected.id] if selected else ranking.leader
     with st.container(gap="xsmall", key="details"):
-        if not selected:
+        if not selected and ranking.tree.branches:
             sliders = "" if ranking.tree.brief.is_checked else " Sliders never call the model."
             st.caption(f"Click any branch to read it.{sliders}")
         if not standing:
@@ -66,10 +67,11 @@ def branch_details(
         _next_steps(exploration, ranking, standing.branch)
         if selected:  # the leader's path is in the verdict
             _earlier_steps(ranking.tree, selected)
-        _changes(ranking.tree, standing.branch)
-        _text(standing.branch)
+        changes = current_changes(ranking.tree, standing.branch)
+        _changes(changes)
+        _text(standing.branch, changes)
         _family(exploration, ranking, standing.branch)
-        _scores(exploration, ranking.tree, standing.branch)
+        _scores(exploration, ranking.tree, standing.branch, changes)
         _anchors(ranking.tree)
         _plan(exploration, standing, running=running)
         _doubts(ranking.tree, standing.branch)
@@ -129,8 +131,8 @@ def _earlier_steps(tree: Tree, branch: Branch) -> None:
         _list("The steps before it", [step.description for step in tree.path(branch)[:-1]])
 
 
-def _changes(tree: Tree, branch: Branch) -> None:
-    if changes := current_changes(tree, branch):
+def _changes(changes: list[Change]) -> None:
+    if changes:
         marks = [_CHANGE_MARKS[direction(change)] for change in changes]
         lines = zip(marks, gains_and_losses(changes), strict=True)
         st.markdown("\n\n".join(f"{mark} {plain(line)}" for mark, line in lines))
@@ -159,21 +161,25 @@ def _family(exploration: Exploration, ranking: Ranking, branch: Branch) -> None:
             st.caption(plain(" · ".join(filter(None, facts))))
 
 
-def _text(branch: Branch) -> None:
-    if branch.description not in ("", branch.name):
+def _text(branch: Branch, changes: list[Change]) -> None:
+    # A small model's variant is described by nothing but the reasons for its changes.
+    unsaid = branch.description
+    for change in changes:
+        unsaid = unsaid.replace(change.after.reason, "")
+    if unsaid.strip() not in ("", branch.name):
         st.markdown(plain(branch.description))
     if branch.assumption:
         st.markdown(f"**Assumes:** {plain(branch.assumption)}")
 
 
-def _scores(exploration: Exploration, tree: Tree, branch: Branch) -> None:
+def _scores(exploration: Exploration, tree: Tree, branch: Branch, changes: list[Change]) -> None:
     if tree.brief.is_checked:  # the number only orders the search
         st.markdown("\n\n".join(plain(score.reason) for score in branch.scores.values()))
         return
     # As few elements as can be, since the panel is redrawn at each move of a slider.
-    waiting = []
+    waiting, explained = [], {change.criterion.name for change in changes}
     for criterion in tree.criteria:
-        waiting.append(_score(tree, branch, criterion))
+        waiting.append(_score(tree, branch, criterion, with_reason=criterion.name not in explained))
         if (score := branch.scores.get(criterion.name)) and score.citation:
             with st.container(gap=None):
                 st.markdown("\n\n".join(waiting))
@@ -183,7 +189,7 @@ def _scores(exploration: Exploration, tree: Tree, branch: Branch) -> None:
         st.markdown("\n\n".join(waiting))
 
 
-def _score(tree: Tree, branch: Branch, criterion: Criterion) -> str:
+def _score(tree: Tree, branch: Branch, criterion: Criterion, *, with_reason: bool) -> str:
     name = (
         f"**{plain(criterion.name) if tree.brief.criteria else 'This path'}**"
         + " :small[must-have]" * criterion.must
@@ -192,12 +198,14 @@ def _score(tree: Tree, branch: Branch, criterion: Criterion) -> str:
         return f"{name} :gray-badge[{'unknown' if criterion.must else 'not scored'}]"
     is_plain = criterion.holds == "score" and score.estimate.low is None
     value = score.shown(criterion) + f" of {tree.brief.scale[1]:g}" * is_plain
-    colour = (
-        "primary" if score.source == "typed" else "orange" if judges_disagree(score, criterion) else "gray"
-    )
+    colour = "blue" if score.source == "typed" else "orange" if judges_disagree(score, criterion) else "gray"
     origin = f":{colour}[:small[{plain(source_on(tree, branch, criterion))}]]"
-    quote = quotation(score)
-    lines = [f"{name} :gray-background[**{plain(value)}**] {origin}", plain(score.reason), plain(quote)]
+    reason, quote = score.reason if with_reason else "", quotation(score)
+    lines = [
+        f"{name} :gray-background[**{plain(value)}**] {origin}",
+        plain(reason),
+        plain(quote),
+    ]
     lines += [f":gray[:small[{plain(' '.join(line.split()))}]]" for line in history(score, criterion)]
     return "  \n".join(filter(None, lines))
 

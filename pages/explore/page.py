@@ -49,7 +49,8 @@ def _explorer(exploration: Exploration, status: Status) -> None:
             conversation.conversation(exploration)
         return
     # Notices come and go during a run; in a container of their own they do not unsettle the details.
-    with panel, st.container():
+    went_wrong = status.problem or (tree.runs and status.why_incomplete)
+    with panel, st.container(key="trouble" if went_wrong else None):
         has_own_view = result_view(exploration)
         whose_ranking_notice(exploration, tree)
         last_change(exploration, tree, running=status.running)

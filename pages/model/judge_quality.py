@@ -21,7 +21,7 @@ def judge_quality(judges: tuple[Service, ...]) -> None:
     if accuracy:
         _figures(accuracy)
     else:
-        st.markdown(f"{plain(service.label)} has not been checked on decisions whose answers are plain.")
+        st.markdown(f"{plain(service.label)} has not been measured on decisions whose answers are plain.")
     if check and running:
         follow_task(check, "Stop the check")
         return
