@@ -17,12 +17,15 @@ from pages.shared.workspace import member_workspace, workspace
 
 PAGE_SIZE = 12
 _COLOURS = {"open": "blue", "decided": "green", "unreadable": "red"}
-_TITLES_TO_THE_LEFT = '<style>[class*="st-key-open_"] button p { text-align: start; }</style>'
+# On a phone, a title has the whole width of its card, with the date and the menu under it.
+_STYLE = """<style>
+@media (max-width: 640px) { div:has(> [class*="st-key-about_"]) { flex-basis: 100%; } }
+</style>"""
 
 
 def page() -> None:
     st.title("Library", anchor=False)
-    st.html(_TITLES_TO_THE_LEFT)
+    st.html(_STYLE)
     saved, side = st.columns([5, 2], gap="large")
     with saved:
         if workspace().listings():
@@ -72,7 +75,7 @@ def _shelf(search: str) -> None:
 
 def _entry(listing: Listing, position: Position, role: Role) -> None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        with st.container(gap=None):
+        with st.container(gap=None, key=f"about_{listing.id}"):
             if st.button(plain(listing.title), key=f"open_{listing.id}", type="tertiary", wrap=True):
                 _open(listing)
             if not position.status:
@@ -98,7 +101,7 @@ def _outcome(listing: Listing) -> str:
         view = workspace().result_view(workspace().open(listing.id))
     except BranchwiseError as error:
         return str(error)
-    return " ".join([view.headline, *["It has a warning."] * bool(view.warnings)]) if view else ""
+    return " · ".join([view.headline, *["With a warning"] * bool(view.warnings)]) if view else ""
 
 
 def _open(listing: Listing) -> None:

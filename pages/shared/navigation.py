@@ -12,9 +12,11 @@ from core.team.team import NotAdmitted
 from core.tree.errors import BranchwiseError
 from core.workspace import reading_once
 from pages.account.sign_in import sign_in
+from pages.shared.double_click import ignore_second_clicks
 from pages.shared.live import follow_colleagues, following_colleagues
 from pages.shared.reconnecting import redraw_on_reconnecting
 from pages.shared.roles import access_to, is_operator
+from pages.shared.scripts import run_script
 from pages.shared.text import plain
 from pages.shared.workspace import member_workspace, workspace
 
@@ -63,7 +65,18 @@ _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding: 4.2rem min(2rem, 4vw) 1rem; }
 /* Words in the accent colour are too faint on a dark page. */
 button[data-variant][data-selected], [data-testid="stSliderThumbValue"] { color: inherit !important; }
+/* Titles that open an exploration. A button centres its words when they wrap. */
+[class*="st-key-open_"] button p { text-align: start; }
 </style>"""
+# On a phone the menu is a drawer, which Streamlit leaves open over the page that was picked.
+_CLOSE_MENU = """export default () => {
+  const close = ({ target }) => {
+    if (!target.closest("[data-testid=stSidebarNavLink]")) return;
+    document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click();
+  };
+  addEventListener("click", close);
+  return () => removeEventListener("click", close);
+};"""
 
 
 @reading_once()
@@ -78,6 +91,8 @@ def show_current_page() -> None:
     st.logo(_LOGO)
     st.html(_STYLE)
     redraw_on_reconnecting()
+    ignore_second_clicks()
+    run_script("close_menu", _CLOSE_MENU)
     try:
         with following_colleagues():
             current.run()
@@ -170,7 +185,7 @@ def _nothing_open(why: str) -> NoReturn:
     if recent := workspace().listings()[:5]:
         st.caption("Or pick up a recent one")
     for listing in recent:
-        if st.button(plain(listing.title), key=f"recent-{listing.id}", type="tertiary"):
+        if st.button(plain(listing.title), key=f"open_{listing.id}", type="tertiary", wrap=True):
             st.query_params["id"] = listing.id
             st.rerun()
     st.stop()

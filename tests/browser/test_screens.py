@@ -9,6 +9,7 @@ from tests.browser.test_steering import dialog
 from tests.reports.samples import report_of
 
 SMALL_LAPTOP, PHONE = {"width": 1366, "height": 650}, {"width": 390, "height": 844}
+SHOWS_ALL = "box => box.scrollHeight <= box.clientHeight"
 IS_IN_SIGHT = """id => {
   const look = board.graph.looks.get(id), { network, canvas } = board.graph;
   const [first, last] = [-0.5, 0.5].map((side) =>
@@ -25,22 +26,32 @@ def test_explore_reads_well_on_a_small_laptop_and_on_a_phone(page, app):
     log = forked_example()
     deeper = [log.branch(f"Deeper {number}", (None, 4.5, 3.5, None), "b5") for number in (1, 2)]
     page.set_viewport_size(SMALL_LAPTOP)
-    page.goto(app.address("explore", finished(app, log)))
+    exploration = finished(app, log)
+    page.goto(app.address("explore", exploration))
     expect(page.locator(".board-note button").first).to_be_visible()
     for whole in (page.locator(".board-note").last, page.locator(".score input").first):
         expect(whole).to_be_in_viewport(ratio=1)
-    assert page.locator(".board-sliders").evaluate("box => box.scrollHeight <= box.clientHeight")
+    assert page.locator(".board-sliders").evaluate(SHOWS_ALL)
     click_node(page, "b5")
     expect(button(page, "Close")).to_be_in_viewport()
     for id in ("b5", *deeper):
         page.wait_for_function(IS_IN_SIGHT, arg=id)
     assert page.evaluate("board.graph.network.getScale()") * 12.5 >= 12  # a card's smallest text
+    button(page, "Pin").click()
+    button(page, "Unpin").hover()
+    page.mouse.down(click_count=2)  # the end of a double click on Pin
+    page.mouse.up(click_count=2)
     button(page, "Close").click()
     expect(button(page, "Close")).to_have_count(0)
+    assert exploration.tree.branches["b5"].mark == "pinned"
 
     page.set_viewport_size(PHONE)
+    assert page.locator(".board-sliders").evaluate(SHOWS_ALL)
     page.get_by_role("button", name="WhatsApp ✕ Pruned").click()
     expect(details(page).get_by_role("heading", name="WhatsApp")).to_be_in_viewport()
+    page.get_by_test_id("stExpandSidebarButton").click()
+    page.get_by_role("link", name="Library").click()
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
 
 
 def test_a_page_recovers_from_a_restart_with_what_was_moved_and_typed(page, app):
