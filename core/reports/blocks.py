@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, is_dataclass
 from typing import Literal
 
+_PHONE_CHARACTERS, _CELL_PADDING = 40, 3
+
 
 @dataclass(frozen=True)
 class Paragraph:
@@ -45,6 +47,16 @@ class Table:
     rows: Sequence[Sequence[Entry]]
     marked: Sequence[int] = ()  # the rows that lead
     kind: Literal["table"] = "table"
+
+    @property
+    def stacks(self) -> bool:
+        """Whether it is too wide for a phone, where each row then becomes a block."""
+        lines = [[column.heading for column in self.columns], *self.rows]
+        widths = (
+            max(len(text) for entry in entries for text in (entry.text, *entry.notes))
+            for entries in zip(*lines, strict=False)
+        )
+        return sum(width + _CELL_PADDING for width in widths) > _PHONE_CHARACTERS
 
     def look_of(self, place: int) -> Literal["number", "title", "text"]:
         """The first column of words names its row."""

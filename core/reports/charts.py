@@ -178,7 +178,7 @@ def _score_text(row: Row, criterion: Criterion, with_range: bool) -> str:
     if not (cell := row.cells.get(criterion.name)):
         return ""
     low, high = sorted(
-        round(criterion.score_of(end, cell.score.scale), 1) for end in cell.score.estimate.ends
+        round(criterion.score_of(end, cell.score.scale), 2) for end in cell.score.estimate.ends
     )
     if low == high or cell.score.estimate.unknown or not with_range:
         return cell.figure

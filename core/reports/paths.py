@@ -26,7 +26,7 @@ def answer_table(report: Report) -> list[Block]:
         ]
         for row in answers
     ]
-    columns = [column("Answer", 1), column("Support"), column("Paths"), column("Chance")]
+    columns = [column("Answer", 1), column("Support"), column("Path scores"), column("Chance")]
     marked = [number for number, row in enumerate(answers) if row.leads]
     return [Table(columns, rows, marked), *paragraphs(SUPPORT, quiet=True)] if rows else []
 

@@ -150,7 +150,8 @@ class Score:
     def spread(self) -> str:
         """How far its judgements differed; empty if they agree."""
         known = [one.value for one in self.judgements if not one.estimate.unknown]
-        low, high = (f"{end(known, default=0):,.10g}" for end in (min, max))
+        ends = (end(known, default=0) for end in (min, max))
+        low, high = (f"{round(end, 2):,.10g}" if abs(end) >= 1 else f"{end:.3g}" for end in ends)
         return "" if low == high else f"{len(known)} judgements, from {low} to {high}"
 
 

@@ -11,14 +11,14 @@ from pages.shared.text import plain
 
 _TABLE = Markup(
     '<div class="report-table" tabindex="0">'
-    '<table class="stacks"><thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>'
+    '<table class="{}"><thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>'
 )
 _TABLE_STYLE = """
 .report-table { position: relative; overflow-x: auto; }
 .report-table table { width: 100%; border-collapse: collapse; font-size: 0.95rem; overflow-wrap: break-word; }
 .report-table :is(th, td) { padding: 6px 10px; border-bottom: 1px solid #8885; text-align: start;
   vertical-align: top; white-space: pre-line; }
-.report-table .title { min-width: 10em; }
+.report-table .stacks .title { min-width: 10em; }
 .report-table :is(th, b) { font-weight: 600; }
 .report-table small { display: block; opacity: 0.75; font-size: 0.93em; font-weight: 400; }
 """
@@ -64,7 +64,7 @@ def _table(table: Table) -> None:
     )
     body = Markup().join(Markup("<tr>{}</tr>").format(_cells(table, row)) for row in table.rows)
     st.html(f"<style>{_TABLE_STYLE}{asset('stacked_table.css')}</style>")
-    st.html(_TABLE.format(head, body))
+    st.html(_TABLE.format("stacks" if table.stacks else "", head, body))
 
 
 def _cells(table: Table, row: Sequence[Entry]) -> Markup:

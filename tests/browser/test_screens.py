@@ -51,7 +51,10 @@ def test_explore_reads_well_on_a_small_laptop_and_on_a_phone(page, app):
     expect(details(page).get_by_role("heading", name="WhatsApp")).to_be_in_viewport()
     page.get_by_test_id("stExpandSidebarButton").click()
     page.get_by_role("link", name="Library").click()
-    expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
+    about = page.locator("[class*=st-key-about_]").first
+    assert about.bounding_box()["width"] > 300
+    expect(about.locator("button p")).to_have_css("text-align", "start")
 
 
 def test_a_page_recovers_from_a_restart_with_what_was_moved_and_typed(page, app):

@@ -48,6 +48,12 @@ def test_a_price_in_the_brief_holds_for_a_variant_that_would_change_it():
     assert (score.quantity, score.source) == (700, "typed")
 
 
+def test_the_spread_of_judgements_is_rounded():
+    log = worked_example()
+    log.add(e.Judged(branch="b1", criterion="Reach", basis=0, value=10 / 3, judge="Second"))
+    assert log.tree.branches["b1"].scores["Reach"].spread == "2 judgements, from 3.33 to 5"
+
+
 def test_a_second_judge_adds_to_the_first_and_a_revision_supersedes_both():
     log, cell = worked_example(), {"branch": "b1", "criterion": "Reach", "basis": 0}
     log.add(e.Judged(**cell, value=3, judge="Second"))

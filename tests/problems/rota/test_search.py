@@ -118,6 +118,11 @@ def test_a_week_with_two_conflicts_names_both_and_changes_that_work_together(ser
     assert not result.relax and any("Raise the most nights" in change for change in result.together)
 
 
+def test_a_reports_rota_stays_a_grid_on_a_phone(server):
+    exploration, _ = staffed(read_week(EXAMPLE), server)
+    assert b'<table class="stacks">' not in workspace().export(exploration, ".html")
+
+
 @pytest.mark.parametrize("week", [read_week(EXAMPLE), CONTRADICTORY], ids=["solved", "impossible"])
 def test_each_report_has_the_grid_or_the_conflict_and_the_rules(server, week, tmp_path):
     exploration, result = staffed(week, server)
