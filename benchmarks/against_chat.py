@@ -2,7 +2,7 @@
 
 python -m benchmarks.against_chat RECORDS.json OUT_FOLDER --chat URL --judge URL [--only 0:10]
 
-The configured model runs Branchwise, taking the title and must-haves that framing drafts from the problem.
+The configured model runs Branchwise, taking the title that framing drafts from the problem.
 The other two addresses must serve the same model, which they let answer apart. Every answer and verdict is
 saved in the folder.
 """
@@ -26,7 +26,6 @@ from core.reports.export import export
 from core.reports.recognition import SIGNATURE
 from core.search.runner import run
 from core.store.library import Library
-from core.tree.words import folded
 
 JUDGE = (
     "Someone had to make the decision below, and got two write-ups. Say which serves them better, on "
@@ -66,9 +65,7 @@ async def chat_answer(record: dict, service: Service) -> str:
 async def our_answer(record: dict, library: Library) -> str:
     criteria = tuple(criterion["name"] for criterion in record["criteria"])
     draft = await draft_brief(Notes(record["problem"], criteria=criteria), current_service(), lambda *_: None)
-    taken = set(map(folded, criteria))
-    must_haves = [c.model_dump() for c in draft.brief.criteria if c.must and folded(c.name) not in taken]
-    brief = brief_of(record, title=draft.brief.title, criteria=[*record["criteria"], *must_haves])
+    brief = brief_of(record, title=draft.brief.title)
     exploration = library.create(brief)
     ended = await run(exploration, current_service())
     tree = exploration.tree
@@ -77,7 +74,9 @@ async def our_answer(record: dict, library: Library) -> str:
         flush=True,
     )
     as_rendered = re.sub(r"\\([^\w\s])", r"\1", export(exploration, ".md").decode())
-    return as_rendered.partition(SIGNATURE)[0]  # which would tell the judge whose it is
+    # The front matter dates an old decision today, and the credits would tell the judge whose it is.
+    body = as_rendered.partition("\n---\n")[2].partition(SIGNATURE)[0]
+    return body.replace(f"Judged by: {current_service().model}.", "").strip()
 
 
 async def compare(record: dict, library: Library, chat: Service, judge: Service, rule: str) -> int:

@@ -1,10 +1,12 @@
 """The whole matrix as one table, and the few sentences that a reader needs with it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from ..tree.grounds import MOST_SIDE_BY_SIDE, how_it_is_out, trailing_suggestions
+from ..tree.words import listed_in_full
 from .blocks import Block, Entry, Table, column, paragraphs
 from .provenance import changes_in_brief
+from .ratings import rating, weights_in_words
 from .report import Report, Weighted
 from .rows import Row
 
@@ -16,15 +18,17 @@ def matrix_in_brief(report: Report) -> list[Block]:
     only_named = {standing.option.id for standing in trailing_suggestions(report.ranking)}
     shown = [row for row in report.rows if row.option.id not in only_named]
     met_by_all = [w for w in report.criteria if w.criterion.must and all(_has(row, w.name) for row in shown)]
+    in_words = _is_rated_in_words(report, shown)
     notes = [
-        _what_scores_are(report, shown),
+        _what_ratings_are(report) if in_words else _what_scores_are(report, shown),
         f"Each meets the must-have{'s' * bool(met_by_all[1:])}: {', '.join(w.name for w in met_by_all)}."
         * bool(met_by_all),
-        *_about_the_lead(report, shown),
+        *_about_the_lead(report, shown, in_words=in_words),
         report.findings.moved_weights,
     ]
     criteria = [weighted for weighted in report.criteria if weighted not in met_by_all]
-    return [_table(report, shown, criteria), *paragraphs(" ".join(filter(None, notes)), quiet=True)]
+    table = _table(report, shown, criteria, in_words=in_words)
+    return [table, *paragraphs(" ".join(filter(None, notes)), quiet=True)]
 
 
 def whole_matrix(report: Report) -> list[Block]:
@@ -32,22 +36,31 @@ def whole_matrix(report: Report) -> list[Block]:
     return [table, *paragraphs(_what_scores_are(report, report.rows), quiet=True)]
 
 
-def _table(report: Report, shown: Sequence[Row], criteria: Sequence[Weighted]) -> Table:
+def _table(
+    report: Report, shown: Sequence[Row], criteria: Sequence[Weighted], *, in_words: bool = False
+) -> Table:
     judged = _judged(shown)
     marks_guesses = any(judged) and not all(judged)
     has_own = any(row.option.is_listed for row in report.rows)
     argument = report.findings.case.argument
     facts = argument.facts if argument else {}
+
+    def cell(row: Row, weighted: Weighted) -> Entry:
+        score = (in_words and rating(row, weighted)) or _figure(row, weighted, marks_guesses)
+        return Entry(": ".join(filter(None, [score, facts.get(row.branch.id, {}).get(weighted.name)])))
+
     total = Entry("Total")
     lines = [[Entry("Option"), *(Entry(_heading(weighted)) for weighted in criteria), total]]
     lines += [
         [
             Entry(_name(row, report, marks_suggested=has_own), strong=row.leads),
-            *(_cell(row, weighted, facts.get(row.branch.id, {}), marks_guesses) for weighted in criteria),
+            *(cell(row, weighted) for weighted in criteria),
             Entry(row.shown_total, strong=row.leads),
         ]
         for row in shown
     ]
+    if in_words:  # a total could not be worked out from the words
+        lines = [line[:-1] for line in lines]
     marked = [number for number, row in enumerate(shown) if row.leads]
     if len(criteria) > max(len(shown), MOST_SIDE_BY_SIDE):
         lines, marked = [list(line) for line in zip(*lines, strict=True)], []
@@ -63,6 +76,21 @@ def _judged(shown: Sequence[Row]) -> list[bool]:
     return [not cell.score.is_settled for row in shown for cell in row.cells.values()]
 
 
+def _is_rated_in_words(report: Report, shown: Sequence[Row]) -> bool:
+    """Figures would make a model's estimates look exact. They return once the person works in figures."""
+    argument, settings = report.findings.case.argument, report.ranking.settings
+    has_bar = bool(settings.minimums) or settings.threshold is not None
+    return bool(argument and argument.facts) and all(_judged(shown)) and not has_bar
+
+
+def _what_ratings_are(report: Report) -> str:
+    return f"Ratings are estimates from {_basis(report)}, and the order follows your weights."
+
+
+def _basis(report: Report) -> str:
+    return f"the {'sources' if report.method.evidence else 'facts given'} and general knowledge"
+
+
 def _has(row: Row, must_have: str) -> bool:
     return must_have in row.cells and row.cells[must_have].score.answer is True
 
@@ -72,7 +100,7 @@ def _what_scores_are(report: Report, shown: Sequence[Row]) -> str:
     scale = "from {:g} to {:g}".format(*report.scale)
     if not any(judged):
         return f"Scores run {scale}."
-    basis = f"the {'sources' if report.method.evidence else 'facts given'} and general knowledge"
+    basis = _basis(report)
     if all(judged):
         return f"Scores, {scale}, are estimates from {basis}."
     return f"Scores run {scale}. An asterisk marks an estimate from {basis}; the rest were typed."
@@ -88,14 +116,17 @@ def _name(row: Row, report: Report, *, marks_suggested: bool) -> str:
     return f"{row.branch.title} ({noted})" if noted else row.branch.title
 
 
-def _about_the_lead(report: Report, shown: list[Row]) -> list[str]:
+def _about_the_lead(report: Report, shown: list[Row], *, in_words: bool) -> list[str]:
     """An argument stands in for the verdict and the chances, unless it would hide a tie or a pin."""
     leader, argument = report.leader, report.findings.case.argument
     if leader and argument and argument.why:
-        if report.ranking.tied or leader.why:
-            return [report.verdict, _checkable_flip(report, shown)]
-        is_close = bool(report.analysis.close_rivals)
-        return ["The lead is too small to be sure of." * is_close, _checkable_flip(report, shown)]
+        flip = weights_in_words(report.analysis, shown) if in_words else _checkable_flip(report, shown)
+        if leader.why:
+            return [report.verdict, flip]
+        if tied := report.ranking.tied:
+            return [f"{listed_in_full(one.branch.title for one in (leader, *tied))} tie.", flip]
+        close = {rival.option for rival in report.analysis.close_rivals} & {row.option.id for row in shown}
+        return ["The call is close." * bool(close), flip]
     changes = changes_in_brief(leader.changes) if leader and leader is not report.decided else ""
     variant = f"The leader is a variant of {leader.option.name}: {changes}." if leader and changes else ""
     return [variant, report.findings.how_sure]
@@ -110,10 +141,6 @@ def _checkable_flip(report: Report, shown: list[Row]) -> str:
     is_above = hold.above and (not hold.below or hold.high - hold.share < hold.share - hold.low)
     successor, form = (hold.above, hold.above_as) if is_above else (hold.below, hold.below_as)
     return "" if form or (successor and successor.id not in ids) else analysis.nearest_weight_flip
-
-
-def _cell(row: Row, weighted: Weighted, facts: Mapping[str, str], marks_guesses: bool) -> Entry:
-    return Entry(": ".join(filter(None, [_figure(row, weighted, marks_guesses), facts.get(weighted.name)])))
 
 
 def _heading(weighted: Weighted) -> str:

@@ -135,9 +135,11 @@ class Prose:
     def _beyond(self) -> str:
         if not (suggested := trailing_suggestions(self.report.ranking)):
             return ""
+        if self.argument and not self.argument.beyond:
+            return self.argument.other_idea
         names, verb = listed_in_full(one.option.name for one in suggested), "were" if suggested[1:] else "was"
         why = self.argument.beyond if self.argument else ""
-        return f"Of the further ideas, {names} {verb} passed over. {why}"
+        return f"{names} {verb} passed over. {why}"
 
     def _consequences(self, chosen: Row) -> list[str]:
         if self.argument:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..tree.grounds import current_recommendation, what_changed
+from ..tree.grounds import current_recommendation, trailing_suggestions, what_changed
 from ..tree.words import as_sentence, counted, listed, listed_in_full
 from . import answers, together
 from . import edits as parts
@@ -25,7 +25,7 @@ def record(report: Report) -> Document:
     sections = [
         Section("context", "", [*incomplete_notice(report), *paragraphs(prose.text(parts.CONTEXT))]),
         Section("outcome", "Decision Outcome", _outcome(prose)),
-        Section("options", "Considered Options", [*matrix_in_brief(report), *items(_why_not(prose))]),
+        Section("options", "Considered Options", [*matrix_in_brief(report), *_why_not(prose)]),
         Section("people", together.TITLE, together.in_brief(report.ranking.tree, report.chosen)),
         Section("consequences", "Consequences", _one_or_more(prose.lines(parts.CONSEQUENCES))),
         Section("steps", "Next steps", _next_steps(prose)),
@@ -84,9 +84,12 @@ def _outcome(prose: Prose) -> list[Block]:
     return [*chosen, *paragraphs(verdict, why), *items(report.no_leader), *reasons]
 
 
-def _why_not(prose: Prose) -> list[str]:
+def _why_not(prose: Prose) -> list[Block]:
     written = ((rival, prose.text(parts.why_not(rival.option.id))) for rival in prose.rivals)
-    return [*(named(rival, text) for rival, text in written if text), *prose.lines(parts.BEYOND)]
+    return [
+        *items([named(rival, text) for rival, text in written if text], "Why not the others:"),
+        *paragraphs(prose.text(parts.BEYOND), label="Beyond your list"),
+    ]
 
 
 def _one_or_more(lines: Sequence[str], label: str = "") -> list[Block]:
@@ -94,9 +97,10 @@ def _one_or_more(lines: Sequence[str], label: str = "") -> list[Block]:
 
 
 def _next_steps(prose: Prose) -> list[Block]:
+    to_verify = prose.lines(parts.VERIFY)
     return [
-        *_one_or_more(prose.lines(parts.VERIFY), "Verify first"),
-        *items(prose.lines(parts.STEPS), numbered=True),
+        *_one_or_more(to_verify, "Verify first"),
+        *items(prose.lines(parts.STEPS), "Then:" * bool(to_verify), numbered=True),
         *paragraphs(prose.estimate, label="Estimate"),
     ]
 
@@ -119,6 +123,7 @@ def _basis(report: Report, sections: Sequence[Section]) -> str:
     sources = [*method.evidence, *_further_links(report, [*texts_in(sections), *method.evidence])]
     sentences = [
         f"Sources: {listed_in_full(sources)}." if sources else "",
+        _further_options(report),
         f"Judged by: {listed_in_full(method.judges)}." if method.judges else "No model judged.",
         "A small model often errs." * has_small_judge(report.ranking.tree),
         _argument_left_out(report),
@@ -134,6 +139,11 @@ def _further_links(report: Report, said: Sequence[str]) -> list[str]:
     given = dict.fromkeys(address for text in texts for address in addresses_in(text))
     further = [address for address in given if address in report.links and address not in shown]
     return further if len(further) <= MOST_FURTHER_LINKS else [listed(further, MOST_FURTHER_LINKS)]
+
+
+def _further_options(report: Report) -> str:
+    count = len(trailing_suggestions(report.ranking))
+    return f"The full report has every score, and {counted(count, 'further option')}." * bool(count)
 
 
 def _argument_left_out(report: Report) -> str:

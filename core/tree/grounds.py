@@ -44,8 +44,8 @@ def runner_up(ranking: Ranking) -> Standing | None:
 
 
 def trailing_suggestions(ranking: Ranking) -> list[Standing]:
-    """Where the person brought a shortlist, the model's suggestions behind the runner-up. A short record
-    only names them, unless the person has typed a value for one, pinned it or chosen it."""
+    """Where the person brought a shortlist, the model's suggestions behind the leader. A short record
+    leaves them out, unless the person has typed a value for one, pinned it or chosen it."""
     tree = ranking.tree
     if sum(standing.option.is_listed for standing in ranking.options) < SHORTLIST:
         return []
@@ -54,7 +54,9 @@ def trailing_suggestions(ranking: Ranking) -> list[Standing]:
     )
     theirs = {branch.option for branch in marked}
     theirs |= {tree.branches[tree.decision.branch].option} if tree.decision else set()
-    theirs |= {standing.option.id for standing in (*ranking.tied, runner_up(ranking)) if standing}
+    theirs |= {standing.option.id for standing in ranking.tied}
+    if not any(one.option.is_listed and passes(one) for one in rivals(ranking)):
+        theirs |= {second.option.id} if (second := runner_up(ranking)) else set()
     return [one for one in rivals(ranking) if not (one.option.is_listed or one.option.id in theirs)]
 
 

@@ -27,7 +27,7 @@ def folded(name: str) -> str:
 def as_sentence(text: str) -> str:
     """With a capital and a full stop."""
     text = capitalised(text)
-    return f"{text}." if text[-1].isalnum() else text
+    return f"{text}." if text.rstrip(")")[-1:].isalnum() else text
 
 
 def capitalised(text: str) -> str:

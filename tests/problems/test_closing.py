@@ -7,7 +7,6 @@ from core.models.services import Service
 from core.problems.decision.capable.figures import GivenFigures, flag_figures
 from core.problems.registry import kind_of
 from core.quality.trust import analyse
-from core.reports.export import export
 from core.store.library import library
 from core.tree import events as e
 from core.tree.outcome import recommendation
@@ -75,14 +74,14 @@ def test_the_leader_is_challenged_then_planned_then_argued_for_and_by_default_no
         assert words in challenge.text and words in argument.text
     written = advice(exploration).argument
     assert set(written.rivals) == {s.option.id for s in rank(exploration.tree).options[1:]}
-    assert written.reasons and written.against and written.fallback and written.reopen
+    assert written.why and written.against and written.fallback and written.reopen
 
 
 def test_the_estimate_of_calls_counts_the_challenge_and_one_plan_for_each_finalist(model):
     typed = {"Reach": 3, "Cost": 3, "Effort": 3, "Reliability": 3}
     options = [{"name": "A", "scores": typed}, {"name": "B", "scores": typed | {"Cost": 4}}]
     brief = explored(model, breadth=0, options=options).tree.brief
-    assert kind_of(brief, CAPABLE).expected_calls(brief) == len(model.requests) == 4
+    assert kind_of(brief, CAPABLE).expected_calls(brief) == len(model.requests) == 5
     assert "wrong_score" not in asked(model, "Challenge")[0].schema["properties"]
 
 
@@ -280,15 +279,3 @@ def test_further_samples_do_not_wash_out_a_revision(model):
     answering(model, Challenge=lowering("Reach", 4.5))
     leader = rank(explored(model, samples=3).tree).leader.branch
     assert (leader.scores["Reach"].value, leader.plan.out_of_date) == (4.5, False)
-
-
-def test_the_record_sets_a_fact_beside_each_score_until_the_argument_is_out_of_date(model):
-    def with_a_fact(request):
-        facts = default_answer(request)["facts"]
-        return {"facts": facts | {"option_1": facts["option_1"] | {"criterion_1": "every phone"}}}
-
-    answering(model, Recommendation=with_a_fact)
-    exploration = explored(model, children=1)
-    assert "| **SMS** | 5: every phone |" in export(exploration, ".md").decode()
-    local_workspace().steering.overrule(exploration, "SMS", "Reach", 4.5)
-    assert "every phone" not in export(exploration, ".md").decode()

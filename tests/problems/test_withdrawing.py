@@ -49,13 +49,13 @@ def leader(exploration):
     return rank(exploration.tree).leader.branch.name
 
 
-def test_a_withdrawn_suggestion_is_pruned_with_its_reason_and_the_record_only_names_it(model):
+def test_a_withdrawn_suggestion_is_pruned_with_its_reason_and_only_the_full_report_shows_it(model):
     exploration = explored(model, "SMS", options=SHORTLIST, breadth=1, children=1)
     assert [offered(request) for request in challenges(model)] == [["SMS"], []]
     assert leader(exploration) == "Email"
     assert WHY in rank(exploration.tree).standings["b4"].why
     short, full = (export(exploration, ".md", full=full).decode() for full in (False, True))
-    assert "| SMS" not in short and "SMS was passed over." in short
+    assert "SMS" not in short and "1 further option." in short
     assert WHY in full
     assert "ruled out" not in short + full
     assert named(rank(exploration.tree).standings["b4"], "Untried.") == "SMS (withdrawn): Untried."
@@ -85,9 +85,10 @@ def test_the_person_restores_it_for_good_and_can_undo_that(model, monkeypatch, a
     assert leader(exploration) == "Email"
 
 
-def test_a_suggestion_that_comes_second_keeps_its_row_and_may_be_the_fallback(model):
-    shortlist = [{"name": name} for name in ("SMS", "WhatsApp", "Push")]
-    exploration = explored(model, options=shortlist, breadth=1, children=1)
+def test_a_suggestion_that_comes_second_keeps_its_row_when_no_other_option_of_theirs_passes(model):
+    shortlist = [{"name": "SMS"}, *({"name": name, "scores": {"Reach": 1}} for name in ("WhatsApp", "Push"))]
+    criteria = [{"name": "Reach", "minimum": 2}, {"name": "Reliability"}]
+    exploration = explored(model, criteria=criteria, options=shortlist, breadth=1, children=1)
     assert "| Email (suggested) |" in export(exploration, ".md").decode()
     (asked,) = (request for request in model.requests if request.schema_name == "Recommendation")
     assert "Email" in asked.schema["properties"]["fallback"]["properties"]["option"]["enum"]

@@ -88,7 +88,8 @@ def test_five_options_on_ten_criteria_fit_in_1500_words_with_the_whole_matrix(wr
     exploration = saved(five_by_ten(writer))
     source = written(exploration, ".md").decode()
     assert len(source.split()) < 1500
-    assert [line.count("|") for line in source.splitlines() if line.startswith("|")] == [7] * 13
+    rows = 12 if writer == "large" else 13  # ratings in words have no total
+    assert [line.count("|") for line in source.splitlines() if line.startswith("|")] == [7] * rows
     leader = rank(exploration.tree).leader.branch.name
     assert all(source.count(f"\n* {name}: ") == (name != leader) for name in NAMES)
     assert "## Consequences" in source

@@ -238,6 +238,7 @@ class Challenged(Shape):
     basis: int
     failure: str  # how the choice would have failed a year on
     to_verify: tuple[str, ...] = ()
+    quick_answer: str = ""  # to the whole problem, from a call that saw no score
     request: int | None = None
 
 
@@ -262,7 +263,8 @@ class Recommended(Shape):
     reasons: tuple[str, ...] = ()  # for the leader, after `why`
     rivals: dict[str, str] = Field(default_factory=dict)  # by option, why not
     facts: dict[str, dict[str, str]] = Field(default_factory=dict)  # by branch and criterion, in a few words
-    beyond: str = ""  # on the options that the person did not list
+    beyond: str = ""  # in older arguments, on all the options that the person did not list
+    other_idea: str = ""  # one of those options that is worth knowing of
     against: str = ""  # the strongest case against the leader
     fallback: str = ""
     reopen: tuple[str, ...] = ()  # what would reopen the decision

@@ -34,6 +34,7 @@ give no figure, describe the level in words and invent no threshold.
 - Be absolute: name no option, do not compare with "the others", and favour no kind of solution.
 - Keep to what that criterion means, adding no requirement, so that nothing counts twice.
 - Spread the levels over what realistic options do. The best real option should be able to reach the top.
+- Fully meeting the need that they state earns the top score. More than they need earns nothing extra.
 - If they have typed scores on the criterion, your scale must agree with those."""
 
 

@@ -4,11 +4,12 @@ from ....analysis.summary import Analysis
 from ....models.profiles import Profile
 from ....tree.events import Challenged
 from ....tree.tree import Branch
-from ...kind import Worker
+from ...kind import Worker, all_finished
 from ...reply_schemas import list_of_roughly, shape, step, words
 from .figures import flag_figures
 from .overview import overview
 from .prompts import prompt
+from .quick_answer import quick_answer
 from .revisions import revisable, revision_fields, revisions_in
 from .withdrawing import withdrawable, withdrawals_in, withdrawing_fields, withdrawing_task
 
@@ -57,12 +58,14 @@ async def challenge(analysis: Analysis, leader: Branch, profile: Profile, worker
         **revising,
         **withdrawing_fields(candidates),
     )
-    reply = await worker.ask(prompt(tree, task, 2000), schema)
+    attack = worker.ask(prompt(tree, task, 2000), schema)
+    reply, advice = await all_finished([attack, quick_answer(analysis.ranking, profile, worker)])
     found = Challenged(
         leader=leader.id,
         basis=leader.revision,
         failure=flag_figures(tree, reply.failure),
         to_verify=tuple(dict.fromkeys(reply.to_verify)),
+        quick_answer=advice,
         request=tree.prompting_act,
     )
     lowered = (one for one in revisions_in(reply, worker.tree, leader, names) if one.is_worse)

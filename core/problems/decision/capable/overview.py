@@ -31,7 +31,7 @@ def overview(analysis: Analysis, leader: Branch | None, profile: Profile) -> str
     return sections(
         {
             "Passages of the evidence": evidence_on(tree, argued, profile),
-            "Their weights and requirements": _weights(ranking),
+            "Their weights and requirements": weights_in_full(ranking),
             "The options, each at its best. A total is the weighted average of its scores": _options(
                 analysis
             ),
@@ -68,7 +68,7 @@ def challenge_in_words(tree: Tree, branch: Branch) -> str:
     )
 
 
-def _weights(ranking: Ranking) -> str:
+def weights_in_full(ranking: Ranking) -> str:
     settings, lines = ranking.settings, []
     for criterion in ranking.tree.criteria:
         minimum = settings.minimums.get(name := criterion.name)

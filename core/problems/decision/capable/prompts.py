@@ -39,7 +39,8 @@ def shared_opening(tree: Tree) -> str:
     """
     whose = "" if any(document.by_assistant for document in tree.evidence) else " from the people deciding"
     sections = {
-        f"The problem, as put in {tree.created:%B %Y}": tree.brief.problem,
+        "The problem": tree.brief.problem,
+        "When": f"Judge as of any date that the problem gives, and otherwise as of {tree.created:%B %Y}.",
         f"Documents{whose}": whole_evidence(tree, CAPABLE),
         "Criteria": _criteria(tree),
         "Options and facts from the people deciding": _own_options(tree),

@@ -42,7 +42,8 @@ stand after the same research, not as it is advertised."""
 _SCORE = """\
 - Then score it on the scale. {steps} Scores are absolute: all the options may be good, or all poor. Read \
 them all before you score the first, so that one that is really better on this gets a higher score, and \
-equals get the same.
+equals get the same. They will check each gap against what they know, so leave one only for a real \
+difference on this criterion: not for a guess, nor for a drawback that another criterion counts.
 - Give low and high only if a fact that you lack could move the score by a quarter of the scale or more.
 - Give null only if you have nothing to go on, as with a private supplier that no document describes. \
 General knowledge of well-known products and methods is enough to score on."""

@@ -21,6 +21,7 @@ for which an experienced adviser would have no good answer, because it:
 - is level, or ahead only on small differences between guessed scores, or on a gain that they would \
 never notice;
 - is ahead only because no criterion counts what it costs to build, run, buy or get approved;
+- plainly falls short of a need that the problem states, which one of their own options meets;
 - is really the same choice with a detail added, which belongs among the steps; or
 - is contrived, or does not do the job that the problem states.
 Keep any with a real advantage for these people, on facts that you are sure of: finding one is the point of \
