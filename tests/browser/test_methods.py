@@ -9,7 +9,7 @@ def test_a_comparison_is_corrected_reloaded_stopped_and_finished_and_an_experime
     start, saved = page.get_by_role("button", name="Start"), len(app.library.listings())
     page.goto("/methods")
     expect(page.get_by_text("About 180 model calls, and at most 2,400")).to_be_visible()
-    page.get_by_text("Your puzzles").click()
+    page.get_by_text("Your puzzles", exact=True).click()
     puzzles = page.get_by_role("textbox", name="Puzzles")
     puzzles.fill("4 5 6 10\n3 3 8 eight")
     puzzles.blur()
@@ -38,6 +38,7 @@ def test_a_comparison_is_corrected_reloaded_stopped_and_finished_and_an_experime
         default_answer(request) | {"is_possible": True} if request.schema_name == "Chain" else None
     )
     page.get_by_text("Experiments", exact=True).click()
+    expect(page.get_by_text("Every answer", exact=True)).to_have_count(0)  # the page moves until it has gone
     page.get_by_text("A single chain writes the rota").click()
     page.wait_for_url("**experiment=A*")
     start.click()
