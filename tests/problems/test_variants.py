@@ -16,6 +16,7 @@ from core.tree.ranking import rank
 from harness.judging import asks, judging, questions
 from harness.trees import WEIGHTS, reminder_brief
 from tests.support.running import SMS_AT_ITS_BEST, run_to_end, settled, worked_example_model, workspace
+from tests.support.small_model import forking
 
 PRICE = {"name": "Price", "unit": "$", "worst": 1000, "best": 0}
 
@@ -94,7 +95,7 @@ def test_with_one_open_criterion_a_variant_changes_only_that(model):
 
 
 def test_a_small_model_can_fork_an_option_with_one_open_criterion(model):
-    model.script = None
+    model.script = forking
     exploration = library().create(reminder_brief(**only(Reach=1, Effort=1, Reliability=1), samples=3))
     asyncio.run(run(exploration, Service(model.url, "scripted", profile=SMALL)))
     tree = exploration.tree
@@ -122,7 +123,9 @@ def test_an_option_whose_scores_are_all_typed_gets_a_plan_and_does_not_fork(mode
     ids=lambda changes: " ".join(changes),
 )
 def test_from_schemas_alone_every_variant_gains_and_gives_up(model, changes, profile, logprobs):
-    model.script, model.logprobs = None, logprobs
+    # A small model's variants would be withdrawn if their effects were matched to criteria at random.
+    model.script = (lambda request: forking(request, "Reach", "Price")) if profile is SMALL else None
+    model.logprobs = logprobs
     criteria = [{"name": "Reach"}, {"name": "Effort"}, PRICE]
     exploration = library().create(reminder_brief(breadth=2, criteria=criteria, **changes))
     assert (

@@ -19,7 +19,7 @@ from core.tree.ranking import rank
 from core.workspace.work_left import seconds_left
 from harness.scripted_server import Reply
 from harness.trees import reminder_brief
-from tests.support.small_model import explored, standing_in
+from tests.support.small_model import explored, forking, standing_in
 
 server = pytest.fixture(standing_in, name="server")
 
@@ -37,25 +37,12 @@ SECTIONS = {
 }
 
 
-def versions(request):
-    """The first and the last trade-off on offer."""
-    shapes = request.schema["properties"]["versions"]["items"]["anyOf"]
-    return [
-        {
-            "name": re.match(r"\^([\w ]+)", fields["name"]["pattern"])[1] + choice,
-            "better_on": fields["better_on"]["enum"][0],
-            "better_because": "It gains.",
-            "worse_on": fields["worse_on"]["enum"][0],
-            "worse_because": "It loses.",
-        }
-        for choice, fields in (("in bulk", shapes[0]["properties"]), ("by hand", shapes[-1]["properties"]))
-    ]
-
-
 def small_model(*batches, second_look=DIGIT_FOR, quotes=None, ending="arrives."):
     remaining = iter(batches)
 
     def script(request):
+        if fork := forking(request):
+            return fork
         asked = request.body["messages"][-1]["content"]
         if request.body.get("logprobs"):
             has_examples = any(message["role"] == "assistant" for message in request.body["messages"])
@@ -76,8 +63,6 @@ def small_model(*batches, second_look=DIGIT_FOR, quotes=None, ending="arrives.")
                     "reason": lead + ("luck." if "depends" in lead else ending),
                     "doubt": "Does it arrive?",
                 }
-            case "Variants":
-                return {"question": "How is it sent?", "versions": versions(request)}
             case "Section":
                 return {field: SECTIONS[field] for field in request.schema["properties"]}
         is_definition = request.schema_name == "Definition"

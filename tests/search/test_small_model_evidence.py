@@ -19,7 +19,7 @@ from core.tree.shortfalls import shortfalls
 from harness.scripted_server import Reply
 from harness.trees import Log, reminder_brief
 from tests.support.running import workspace
-from tests.support.small_model import explored, standing_in
+from tests.support.small_model import explored, forking, standing_in
 
 server = pytest.fixture(standing_in, name="server")
 
@@ -34,6 +34,8 @@ MUST = [
 
 def model(must=None):
     def script(request):
+        if fork := forking(request):
+            return fork
         asked = request.body["messages"][-1]["content"]
         if planted_orders.SYSTEM in request.text:
             return Reply("fact", probabilities={"order" if ORDER in asked else "fact": 1.0})

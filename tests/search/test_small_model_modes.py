@@ -15,7 +15,7 @@ from core.tree.brief import Brief
 from core.tree.ranking import rank
 from harness.scripted_server import Reply, default_answer, error
 from harness.trees import reminder_brief
-from tests.support.small_model import explored, standing_in
+from tests.support.small_model import explored, forking, standing_in
 
 server = pytest.fixture(standing_in, name="server")
 
@@ -110,6 +110,8 @@ def estimating(prices):
     """Gives each option's price, and calls every variant's change huge."""
 
     def script(request):
+        if fork := forking(request, gain="Price", loss="Reach"):
+            return fork
         if request.schema_name == "Score":
             return {"value": prices[re.search(r"Option: (\w+)", question_in(request))[1]]}
         if request.schema_name is None:

@@ -23,6 +23,7 @@ from .planted_orders import without_orders
 from .reasons import explain
 from .scoring_with_notes import look_with_notes
 from .variant_scores import changed_score
+from .variant_trades import CALLS_FOR_A_TRADE
 
 
 class SmallJudge(OneByOneJudge):
@@ -68,7 +69,7 @@ class SmallJudge(OneByOneJudge):
         return sum((scoring if c.holds == "score" else brief.samples) + 1 for c in criteria)  # and a reason
 
     def calls_for_variant(self, brief: Brief, changes: int) -> int:
-        return changes * brief.samples
+        return CALLS_FOR_A_TRADE + changes * brief.samples
 
     def _review(self, cell: Cell) -> Job | None:
         """A score that another judge gave has had no first look, and is left as it is."""

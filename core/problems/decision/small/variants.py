@@ -1,48 +1,44 @@
-"""Has a small model fork an option. One call gives each variant's choice, its trade-off and both reasons.
+"""Has a small model fork an option. One call gives each variant's choice, its advantage and its drawback.
 
-It first asks itself what is left to decide. Asked straight for variants, it only adds extras."""
+It first names the usual way to have the option, or it offers that as a variant. It is not shown the criteria,
+or it claims a gain on one whatever the choice."""
 
-from collections.abc import Iterable, Mapping
-from functools import reduce
-from operator import or_
+from collections.abc import Mapping
 from typing import Any
 
-from ....tree.brief import Criterion
+from ....tree.events import Rejected
 from ....tree.tree import Branch
-from ....tree.words import counted
+from ....tree.words import counted, folded
 from ...evidence import quoted
-from ...reply_schemas import exactly, one_of, phrase, sentence, shape
-from ..new_branches import NewBranches
-from ..prompt_text import branch_with_ancestors, name_and_meaning, problem_then_task, typed_facts
-from ..trade_offs import Direction, Directions, trade_offs
+from ...reply_schemas import exactly, phrase, sentence, shape
+from ..new_branches import NewBranches, siblings
+from ..prompt_text import branch_with_ancestors, problem_then_task, typed_facts
 from .prompts import Example, as_forced_opening, prompt
+from .variant_trades import Trade, find_trade
 
 # In a variant's data: the words that follow its parent's name, and by direction, why its score goes that way.
 CHOICE, REASONS = "choice", "reasons"
 
-_WAYS: tuple[Direction, ...] = ("better", "worse")
-_QUESTION = sentence(12, "(Do|Should|Who|Where|How|Which) ")
-
 
 async def name_variants(batch: NewBranches) -> None:
     tree, count, (parent,) = batch.tree, batch.expansion.count, batch.expansion.parents
-    lead = as_forced_opening(
-        parent.title
-    )  # unless the name opens with its parent's, the model drifts to another option
-    versions = exactly(count, _version(lead, trade_offs(tree, parent).values()))
+    # Unless the name opens with its parent's, the model drifts to another option.
+    lead = as_forced_opening(parent.title)
+    name, effect = phrase(6, lead), sentence(8, "It ")
+    version = shape("Variant", name=name, advantage=effect, drawback=effect)
     subject = f"{branch_with_ancestors(tree, parent)}\n{typed_facts(tree, parent)}"
-    task = quoted(batch.passages) + _task(tree.criteria, subject, parent.title, count) + batch.conditions
+    task = quoted(batch.passages) + _task(subject, parent.title, count) + batch.conditions
     asked = prompt(tree, task, 80 + 130 * count, _EXAMPLES, **batch.sampling)
-    reply = await batch.worker.ask(asked, shape("Variants", question=_QUESTION, versions=versions))
-    for version in map(dict, reply.versions):
-        choice, ways = version["name"].removeprefix(lead), [way for way in _WAYS if f"{way}_on" in version]
-        reasons = {way: version[f"{way}_because"] for way in ways}
-        batch.add_variant(
-            f"{parent.title} {choice}",
-            {version[f"{way}_on"]: way for way in ways},
-            {CHOICE: choice, REASONS: reasons},
-            description=" ".join(reasons.values()),
-        )
+    reply = await batch.worker.ask(asked, shape("Variants", usual=name, others=exactly(count, version)))
+    # All are checked before any is added, so that a failed call leaves no half of a fork.
+    trades = [
+        Trade(fault=f"It is only the usual way to have {parent.title}.")
+        if folded(other.name) == folded(reply.usual)
+        else await find_trade(batch.worker, parent, other.advantage, other.drawback)
+        for other in reply.others
+    ]
+    for other, trade in zip(reply.others, trades, strict=True):
+        _add(batch, other.name.removeprefix(lead), other, trade)
 
 
 def proposers_reason(variant: Branch, direction: str) -> str:
@@ -51,92 +47,54 @@ def proposers_reason(variant: Branch, direction: str) -> str:
     return str(reasons.get(direction, "")) if isinstance(reasons, Mapping) else ""
 
 
-def _version(lead: str, trades: Iterable[Directions]) -> Any:
-    """Each reason follows its criterion at once, or it strays to another. There is a shape for each gain,
-    so that the loss cannot be the same criterion."""
-    losses_by_gain: dict[tuple[str, ...], list[str]] = {}
-    for trade in trades:
-        gain, loss = (tuple(name for name in trade if trade[name] == way) for way in _WAYS)
-        losses_by_gain.setdefault(gain, []).extend(loss)
-    shapes = []
-    for choices in losses_by_gain.items():
-        fields = {"name": phrase(6, lead)}
-        for way, criteria in zip(_WAYS, choices, strict=True):
-            if criteria:
-                fields |= {f"{way}_on": one_of(criteria), f"{way}_because": sentence(10, "It ")}
-        shapes.append(shape("Variant", **fields))
-    return reduce(or_, shapes)
+def _add(batch: NewBranches, choice: str, version: Any, trade: Trade) -> None:
+    """One with no trade-off keeps its parent's scores, and is withdrawn unless the person described it."""
+    expansion, added_before = batch.expansion, len(batch.added)
+    batch.add_variant(
+        f"{expansion.parents[0].title} {choice}",
+        trade.directions,
+        {CHOICE: choice, REASONS: {"better": version.advantage, "worse": version.drawback}},
+        description=f"{version.advantage} {version.drawback}",
+    )
+    if trade.fault and len(batch.added) > added_before and not expansion.instruction:
+        for branch in siblings(batch.tree, expansion):
+            if branch.name == batch.added[-1]:
+                batch.worker.emit(Rejected(branch=branch.id, why=trade.fault, withdrawn=True))
 
 
-def _task(criteria: tuple[Criterion, ...], subject: str, name: str, count: int) -> str:
-    answering = {1: "answers it", 2: "answer it in opposite ways"}.get(count, "answer it in different ways")
+def _task(subject: str, name: str, count: int) -> str:
     return (
-        f"We want: {'; '.join(map(name_and_meaning, criteria))}\nOption: {subject}"
-        f"Once we have picked {name}, what is the biggest choice left to make? Ask it as a question. "
-        f"Then give {counted(count, 'version')} of {name} that {answering}."
+        f"Option: {subject}Say the usual way to have {name}. Then give {counted(count, 'other version')} "
+        "that an expert would weigh against it, each with its main advantage and drawback "
+        "beside the usual way."
     )
 
 
-def _example(
-    problem: str, wants: dict[str, str], name: str, what: str, question: str, *versions: tuple[str, ...]
-) -> Example:
-    criteria = tuple(Criterion(name=want, meaning=text) for want, text in wants.items())
-    fields = ("name", "better_on", "better_because", "worse_on", "worse_because")
-    answer = [dict(zip(fields, version, strict=True)) for version in versions]
-    task = _task(criteria, f"{name}: {what}\n", name, len(versions))
-    return problem_then_task(problem, task), {"question": question, "versions": answer}
+def _example(problem: str, name: str, what: str, usual: str, *versions: tuple[str, str, str]) -> Example:
+    others = [dict(zip(("name", "advantage", "drawback"), version, strict=True)) for version in versions]
+    task = _task(f"{name}: {what}\n", name, len(versions))
+    return problem_then_task(problem, task), {"usual": usual, "others": others}
 
 
 _EXAMPLES = [
     _example(
         "Pigeons nest on a church roof and block the gutters.",
-        {
-            "Clear gutters": "Rain drains away",
-            "Price": "It is cheap",
-            "Looks": "It is hard to notice",
-            "Upkeep": "It needs little work",
-        },
         "Roof netting",
         "Cover the roof with a nylon net.",
-        "Do we net only the worst side, or the tower as well?",
+        "Roof netting over the whole roof",
         (
             "Roof netting over the north side only",
-            "Price",
-            "It needs half as much net.",
-            "Clear gutters",
-            "It leaves birds free to block the south gutters.",
+            "It costs less to buy.",
+            "It lets birds block the south gutters.",
         ),
-        (
-            "Roof netting extended over the tower",
-            "Clear gutters",
-            "It leaves birds nowhere to nest.",
-            "Looks",
-            "It can be seen from the street.",
-        ),
+        ("Roof netting made of steel mesh", "It needs less mending.", "It is easier to see from the street."),
     ),
     _example(
         "Choose an oven for a school kitchen.",
-        {
-            "Repairs": "Faults are fixed quickly",
-            "Outlay": "It costs little over ten years",
-            "Meals": "It feeds everyone in one sitting",
-        },
         "Steam oven",
         "Cook with steam.",
-        "Do we buy it second-hand, or lease a new one?",
-        (
-            "Steam oven bought second-hand",
-            "Outlay",
-            "It costs far less than a new one.",
-            "Repairs",
-            "It has no warranty to cover faults.",
-        ),
-        (
-            "Steam oven leased from its maker",
-            "Repairs",
-            "It is mended by the maker's own staff.",
-            "Outlay",
-            "It adds up to more than buying.",
-        ),
+        "Steam oven bought new",
+        ("Steam oven with a second chamber", "It cooks more meals at once.", "It uses more power."),
+        ("Steam oven bought second-hand", "It costs less to buy.", "It breaks down more often."),
     ),
 ]
