@@ -6,7 +6,6 @@ from ..tree.grounds import MOST_SIDE_BY_SIDE, how_it_is_out, trailing_suggestion
 from ..tree.words import listed_in_full
 from .blocks import Block, Entry, Table, column, paragraphs
 from .provenance import changes_in_brief
-from .ratings import rating, weights_in_words
 from .report import Report, Weighted
 from .rows import Row
 
@@ -18,16 +17,16 @@ def matrix_in_brief(report: Report) -> list[Block]:
     only_named = {standing.option.id for standing in trailing_suggestions(report.ranking)}
     shown = [row for row in report.rows if row.option.id not in only_named]
     met_by_all = [w for w in report.criteria if w.criterion.must and all(_has(row, w.name) for row in shown)]
-    in_words = _is_rated_in_words(report, shown)
+    in_words = _is_told_in_words(report, shown)
+    criteria = [weighted for weighted in report.criteria if weighted not in met_by_all]
+    table = _table(report, shown, criteria, in_words=in_words)
     notes = [
-        _what_ratings_are(report) if in_words else _what_scores_are(report, shown),
+        _what_words_are(report, table) if in_words else _what_scores_are(report, shown),
         f"Each meets the must-have{'s' * bool(met_by_all[1:])}: {', '.join(w.name for w in met_by_all)}."
         * bool(met_by_all),
         *_about_the_lead(report, shown, in_words=in_words),
         report.findings.moved_weights,
     ]
-    criteria = [weighted for weighted in report.criteria if weighted not in met_by_all]
-    table = _table(report, shown, criteria, in_words=in_words)
     return [table, *paragraphs(" ".join(filter(None, notes)), quiet=True)]
 
 
@@ -46,8 +45,10 @@ def _table(
     facts = argument.facts if argument else {}
 
     def cell(row: Row, weighted: Weighted) -> Entry:
-        score = (in_words and rating(row, weighted)) or _figure(row, weighted, marks_guesses)
-        return Entry(": ".join(filter(None, [score, facts.get(row.branch.id, {}).get(weighted.name)])))
+        fact = facts.get(row.branch.id, {}).get(weighted.name)
+        if in_words and fact is not None:
+            return Entry(fact + "*" * _is_uncited(report, row, weighted) if fact else "Unconfirmed")
+        return Entry(": ".join(filter(None, [_figure(row, weighted, marks_guesses), fact])))
 
     total = Entry("Total")
     lines = [[Entry("Option"), *(Entry(_heading(weighted)) for weighted in criteria), total]]
@@ -76,19 +77,23 @@ def _judged(shown: Sequence[Row]) -> list[bool]:
     return [not cell.score.is_settled for row in shown for cell in row.cells.values()]
 
 
-def _is_rated_in_words(report: Report, shown: Sequence[Row]) -> bool:
+def _is_told_in_words(report: Report, shown: Sequence[Row]) -> bool:
     """Figures would make a model's estimates look exact. They return once the person works in figures."""
     argument, settings = report.findings.case.argument, report.ranking.settings
     has_bar = bool(settings.minimums) or settings.threshold is not None
     return bool(argument and argument.facts) and all(_judged(shown)) and not has_bar
 
 
-def _what_ratings_are(report: Report) -> str:
-    return f"Ratings are estimates from {_basis(report)}, and the order follows your weights."
+def _is_uncited(report: Report, row: Row, weighted: Weighted) -> bool:
+    cell = row.cells.get(weighted.name)
+    return bool(report.method.evidence) and not (cell and cell.score.citation)
 
 
-def _basis(report: Report) -> str:
-    return f"the {'sources' if report.method.evidence else 'facts given'} and general knowledge"
+def _what_words_are(report: Report, table: Table) -> str:
+    if not report.method.evidence:
+        return "The table draws on the facts given and general knowledge."
+    is_marked = any(entry.text.endswith("*") for row in table.rows for entry in row[1:])
+    return "Entries with an asterisk are inferred or from general knowledge." * is_marked
 
 
 def _has(row: Row, must_have: str) -> bool:
@@ -100,7 +105,7 @@ def _what_scores_are(report: Report, shown: Sequence[Row]) -> str:
     scale = "from {:g} to {:g}".format(*report.scale)
     if not any(judged):
         return f"Scores run {scale}."
-    basis = _basis(report)
+    basis = f"the {'sources' if report.method.evidence else 'facts given'} and general knowledge"
     if all(judged):
         return f"Scores, {scale}, are estimates from {basis}."
     return f"Scores run {scale}. An asterisk marks an estimate from {basis}; the rest were typed."
@@ -120,11 +125,14 @@ def _about_the_lead(report: Report, shown: list[Row], *, in_words: bool) -> list
     """An argument stands in for the verdict and the chances, unless it would hide a tie or a pin."""
     leader, argument = report.leader, report.findings.case.argument
     if leader and argument and argument.why:
-        flip = weights_in_words(report.analysis, shown) if in_words else _checkable_flip(report, shown)
+        flip = "" if in_words else _checkable_flip(report, shown)
         if leader.why:
             return [report.verdict, flip]
         if tied := report.ranking.tied:
-            return [f"{listed_in_full(one.branch.title for one in (leader, *tied))} tie.", flip]
+            return [
+                f"{listed_in_full(one.branch.title for one in (report.ranking.finalists[0], *tied))} tie.",
+                flip,
+            ]
         close = {rival.option for rival in report.analysis.close_rivals} & {row.option.id for row in shown}
         return ["The call is close." * bool(close), flip]
     changes = changes_in_brief(leader.changes) if leader and leader is not report.decided else ""

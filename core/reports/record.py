@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..tree.grounds import current_recommendation, trailing_suggestions, what_changed
+from ..tree.grounds import current_recommendation, what_changed
 from ..tree.words import as_sentence, counted, listed, listed_in_full
 from . import answers, together
 from . import edits as parts
@@ -123,7 +123,6 @@ def _basis(report: Report, sections: Sequence[Section]) -> str:
     sources = [*method.evidence, *_further_links(report, [*texts_in(sections), *method.evidence])]
     sentences = [
         f"Sources: {listed_in_full(sources)}." if sources else "",
-        _further_options(report),
         f"Judged by: {listed_in_full(method.judges)}." if method.judges else "No model judged.",
         "A small model often errs." * has_small_judge(report.ranking.tree),
         _argument_left_out(report),
@@ -139,11 +138,6 @@ def _further_links(report: Report, said: Sequence[str]) -> list[str]:
     given = dict.fromkeys(address for text in texts for address in addresses_in(text))
     further = [address for address in given if address in report.links and address not in shown]
     return further if len(further) <= MOST_FURTHER_LINKS else [listed(further, MOST_FURTHER_LINKS)]
-
-
-def _further_options(report: Report) -> str:
-    count = len(trailing_suggestions(report.ranking))
-    return f"The full report has every score, and {counted(count, 'further option')}." * bool(count)
 
 
 def _argument_left_out(report: Report) -> str:

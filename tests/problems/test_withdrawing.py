@@ -55,7 +55,7 @@ def test_a_withdrawn_suggestion_is_pruned_with_its_reason_and_only_the_full_repo
     assert leader(exploration) == "Email"
     assert WHY in rank(exploration.tree).standings["b4"].why
     short, full = (export(exploration, ".md", full=full).decode() for full in (False, True))
-    assert "SMS" not in short and "1 further option." in short
+    assert "SMS" not in short
     assert WHY in full
     assert "ruled out" not in short + full
     assert named(rank(exploration.tree).standings["b4"], "Untried.") == "SMS (withdrawn): Untried."

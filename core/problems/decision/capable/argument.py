@@ -1,6 +1,7 @@
 """The closing argument: why the leader, why not each rival, the case against, and when to think again."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,17 +9,19 @@ from typing import Any
 from ....analysis.summary import Analysis
 from ....models.calls import CallFailed
 from ....models.profiles import Profile
+from ....tree.errors import BranchwiseError
 from ....tree.events import Recommended
 from ....tree.grounds import MOST_ARGUED, MOST_SIDE_BY_SIDE, passes, rivals, seen, trailing_suggestions
 from ....tree.ranking import Standing
 from ....tree.tree import Branch
 from ....tree.words import as_sentence, folded
 from ...kind import Worker
-from ...reply_schemas import list_of_roughly, one_of, shape, step, usually_null, words
+from ...reply_schemas import list_of_roughly, one_of, or_null, shape, step, usually_null, words
 from ..plans import current_sections
 from .figures import GivenFigures, flag_figures
 from .overview import bullets, challenge_in_words, overview, sections
 from .prompts import prompt
+from .quick_answer import wants_second_view
 
 NEAR_RIVALS = 1
 MOST_FACTS = 60  # cells; a larger table reads better as bare scores
@@ -40,11 +43,13 @@ Give no estimate of time or cost that their facts do not support.
 reading. To be brief, leave out a lesser point; never squeeze one into shorthand. Make each point once, \
 and keep the whole in proportion to what is at stake. Name things: a product, a setting, an example.
 
-"why": It follows the option's name. Say what decides it, so that they could repeat the logic: the need that \
-matters most, and the facts that put this option ahead of the best other that they listed. If the choice is \
+"why": It follows the option's name. Say what decides it, so that they could check the logic against the \
+table: on which of their criteria it beats the best other option that they listed and on which it loses, and \
+why the first matter more here. One concrete example often does the work of a paragraph. If the choice is \
 clear, say so plainly. If it is close, or rests on accepting a weakness, say on what condition it is right.
 {facts}{rivals}{other_idea}"against": What they give up, and the strongest honest objection. Face each \
-drawback that their own documents give for it, and say how to contain it or why it is worth accepting.
+drawback that their own documents give for it, and say how to contain it or why it is worth accepting. If \
+nothing that they gave shows that it meets an important criterion, say so.
 "verify": The cheapest real test or question to settle before committing, and what result would change the \
 choice. Give a second only if it is as decisive. Ask for no more effort than the decision deserves.
 "steps": What they must get right to make it work, in order. Cover what any expert would insist on for an \
@@ -66,13 +71,15 @@ that is not given above, or worked out from what is, gets marked as unverified, 
 choice needs it. Invent no threshold or deadline.
 """
 _QUICK_ANSWER = (
-    "An expert's quick answer, given without the scores. Keep whatever is right and useful in it, in words "
-    "as direct, and meet any objection that it raises to the leader"
+    "An expert's quick answer, given without the scores. Keep whatever is right and useful in it, above "
+    "all its best argument and example, and meet any objection that it raises to the leader"
 )
 _FACTS = (
-    '"facts": The cells of a table. Code rates each from its score, and you add the one fact behind that, in '
-    'two to five plain words: "no reviewer limit", "$30 a seat". Use their own facts where there are any, '
-    'and begin an assumption with "probably". Your other words need not repeat the table.\n'
+    '"facts": The cells of the table, which may be shown without the scores. Each says in one to five plain '
+    'words how that option stands on that criterion, so that a glance shows which is better: "Yes, built '
+    'in", "No", "Only with plug-ins", "$30 a seat". Follow their documents, in their strength of wording, '
+    "and use the same words for the same fact. Where those are silent and you do not know, give null, "
+    'which is shown as "Unconfirmed". Your other words must agree with the table, and need not repeat it.\n'
 )
 _RIVALS = (
     '"why_not": For each rival, what decides against it for these people, and for a near one what is best '
@@ -86,10 +93,24 @@ _OTHER_IDEA = (
     'but its own "why_not".\n'
 )
 _FALLBACK = (
-    "The option to turn to if the main risk of {name} comes true: when, and why it would then be better. "
-    "Write whole sentences that name it exactly."
+    "What to do if the likeliest obstacle to {name} turns out to be real: when, and why it would work. It is "
+    "another option, named exactly, or a way round made from what they have, and it must be sure to meet the "
+    "needs and dates that they state. Write whole sentences."
 )
 _NO_FALLBACK = "No other option meets the requirements, so say what to do if {name} fails, and when."
+_REVIEW = """
+## A draft, to improve
+{draft}
+
+Read this draft as the person deciding would, with their documents and the quick answer beside it. Under \
+"faults", say frankly where the quick answer serves them better, and where the draft:
+- states as fact what their documents do not establish, or contradicts them, its table or itself;
+- buries the deciding argument, or does not tie it to the criteria that they weight most;
+- has a fallback that is weak or uncertain, when their own options allow a better one;
+- repeats itself, or spends words on set-up detail that has no bearing on whether the choice works.
+Then write the record again with those mended. Keep the findings that the quick answer lacks, and make it no \
+longer than the draft.
+"""
 
 
 @dataclass(frozen=True)
@@ -152,28 +173,35 @@ class _Argument:
         task = _TASK.format(name=name, fallback=fallback, **parts)
         return overview(self.analysis, self.leader, self.profile) + sections(found) + task
 
-    @property
-    def schema(self) -> Any:
+    def schema(self, **first: Any) -> Any:
         why_not = {
             field: words(25 if place < NEAR_RIVALS else 12, f"why not {one.branch.title}")
             for place, (field, one) in enumerate(self.rivals.items())
         }
-        option = {"option": one_of(self.fallbacks)} if self.fallbacks else {}
+        other = self.fallbacks and or_null(one_of(self.fallbacks), "null if it is not another option")
+        option = {"option": other} if other else {}
         facts = {
-            field: shape("Facts", **{f: words(4, f"{branch.title} on {c}") for f, c in self.criteria.items()})
+            field: shape(
+                "Facts",
+                **{
+                    f: or_null(words(4), f"{branch.title} on {c}, in about 4 words")
+                    for f, c in self.criteria.items()
+                },
+            )
             for field, branch in self.tabled.items()
         }
         other_idea = usually_null(words(30), "an option that they did not list and should know of")
         return shape(
             "Recommendation",
-            why=words(65, "what decides it"),
+            **first,
+            why=words(70, "what decides it"),
             **({"facts": shape("Table", **facts)} if facts else {}),
             **({"why_not": shape("WhyNot", **why_not)} if why_not else {}),
             **({"other_idea": other_idea} if self.left_out else {}),
             against=words(40, "the strongest case against it"),
             verify=list_of_roughly(1, 2, step(30)),
-            steps=list_of_roughly(3, 5, step(20)),
-            fallback=shape("Fallback", **option, when=words(25, "when to choose it instead, and why")),
+            steps=list_of_roughly(3, 4, step(22)),
+            fallback=shape("Fallback", **option, when=words(25, "when, what and why")),
             reopen=list_of_roughly(1, 1, step(14)),
             context=words(18, "the problem in one sentence"),
         )
@@ -186,7 +214,7 @@ class _Argument:
 
         fallback, all_text = reply.get("fallback", {}), text_of(reply)
         # A trigger's threshold is a proposal and no claim of fact, so it is not marked as a guess.
-        option, when = fallback.get("option", ""), flag_miscalculated(fallback.get("when", ""))
+        option, when = fallback.get("option") or "", flag_miscalculated(fallback.get("when", ""))
         turn_to = [when] if folded(option) in folded(when) else [option, when]
         return Recommended(
             leader=leader.id,
@@ -197,7 +225,7 @@ class _Argument:
             why=claim(reply["why"]),
             rivals={self.rivals[f].option.id: claim(text) for f, text in reply.get("why_not", {}).items()},
             facts={
-                self.tabled[field].id: {self.criteria[of]: claim(fact) for of, fact in cells.items()}
+                self.tabled[field].id: {self.criteria[of]: claim(fact or "") for of, fact in cells.items()}
                 for field, cells in reply.get("facts", {}).items()
             },
             other_idea=claim(reply.get("other_idea") or ""),
@@ -214,31 +242,49 @@ class _Argument:
 async def argue(analysis: Analysis, leader: Branch, profile: Profile, worker: Worker) -> None:
     argument = _Argument(analysis, leader, profile)
     drafted: set[str] = set()
-    with_wrong_figures: list[Any] = []
 
     def draft(so_far: dict[str, Any]) -> None:
-        """Once the opening is there, and again when the reasons and the rivals are whole."""
+        """Once the opening is there, and again when the table and the rivals are whole."""
         reached = so_far.keys() & {"why", "why_not", "against"}
         if "why" in so_far and not reached <= drafted:
             drafted.update(reached)
             worker.emit(argument.event(so_far, is_draft=True))
 
+    reply = await _write(argument, argument.task, argument.schema(), worker, draft)
+    if wants_second_view(analysis.ranking.tree.brief, profile):
+        worker.emit(argument.event(reply.model_dump(), is_draft=True))
+        task = argument.task + _REVIEW.format(draft=reply.model_dump_json())
+        schema = argument.schema(faults=words(120, "what is wrong with the draft"))
+        with suppress(BranchwiseError):  # the draft will do
+            reply = await _write(argument, task, schema, worker)
+    worker.emit(argument.event(reply.model_dump(exclude={"faults"}), is_draft=False))
+
+
+async def _write(
+    argument: _Argument,
+    task: str,
+    schema: Any,
+    worker: Worker,
+    on_partial: Callable[[dict[str, Any]], None] | None = None,
+) -> Any:
+    """A reply with a wrong figure is asked for once more."""
+    with_wrong_figures: list[Any] = []
+
     def check(reply: Any) -> None:
-        wrong = argument.figures.wrong_in(text_of(reply.model_dump()))
+        wrong = argument.figures.wrong_in(text_of(reply.model_dump(exclude={"faults"})))
         if wrong and not with_wrong_figures:
             with_wrong_figures.append(reply)
             raise ValueError(
                 f"it states figures that are not those given ({'; '.join(wrong)}): correct or drop them"
             )
 
-    asked = prompt(analysis.ranking.tree, argument.task, 4000)
+    asked = prompt(argument.analysis.ranking.tree, task, 4000)
     try:
-        reply = await worker.ask(asked, argument.schema, check=check, on_partial=draft)
+        return await worker.ask(asked, schema, check=check, on_partial=on_partial)
     except CallFailed:
         if not with_wrong_figures:
             raise
-        (reply,) = with_wrong_figures
-    worker.emit(argument.event(reply.model_dump(), is_draft=False))
+        return with_wrong_figures[0]
 
 
 def text_of(value: Any) -> str:

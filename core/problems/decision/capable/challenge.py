@@ -1,5 +1,8 @@
 """One call attacks the leader. What it finds revises a score, or joins the things to verify."""
 
+from collections.abc import Awaitable
+from typing import Any
+
 from ....analysis.summary import Analysis
 from ....models.profiles import Profile
 from ....tree.events import Challenged
@@ -40,6 +43,15 @@ Its lead over {rival} is within the error of the scores, so this check decides b
 side by side on each need that they state. If {name} plainly falls short of one that {rival} meets, and the \
 scores make light of that, this is the score to revise.
 """
+_DISAGREES = """
+An expert who weighed the whole problem, and saw no scores, chose {rival} instead:
+<advice>
+{advice}
+</advice>
+Work out which is right for these people. If {name} leads because a score makes light of a need that they \
+state, or of what their documents say, that is the score to revise. Otherwise, say among the checks what \
+would settle it.
+"""
 
 
 async def challenge(analysis: Analysis, leader: Branch, profile: Profile, worker: Worker) -> None:
@@ -59,13 +71,17 @@ async def challenge(analysis: Analysis, leader: Branch, profile: Profile, worker
         **withdrawing_fields(candidates),
     )
     attack = worker.ask(prompt(tree, task, 2000), schema)
-    reply, advice = await all_finished([attack, quick_answer(analysis.ranking, profile, worker)])
+    steps: list[Awaitable[Any]] = [attack, quick_answer(analysis.ranking, profile, worker)]
+    reply, advice = await all_finished(steps)
+    if advice.prefers:
+        task += _DISAGREES.format(name=leader.title, rival=advice.prefers, advice=advice.text)
+        reply = await worker.ask(prompt(tree, task, 2000), schema)
     found = Challenged(
         leader=leader.id,
         basis=leader.revision,
         failure=flag_figures(tree, reply.failure),
         to_verify=tuple(dict.fromkeys(reply.to_verify)),
-        quick_answer=advice,
+        quick_answer=advice.text,
         request=tree.prompting_act,
     )
     lowered = (one for one in revisions_in(reply, worker.tree, leader, names) if one.is_worse)

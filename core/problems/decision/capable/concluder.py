@@ -9,14 +9,14 @@ from ...kind import Job, Stage, Worker
 from ..concluding import Concluder, leader_to_argue_for
 from .argument import argue
 from .challenge import challenge
-from .quick_answer import wants_quick_answer
+from .quick_answer import wants_second_view
 
 MOST_CHALLENGES = 3  # for a search, and for each later change by the person
 
 
 class CapableConcluder(Concluder):
     def expected_calls(self, brief: Brief) -> int:
-        return 2 + wants_quick_answer(brief, self.profile)
+        return 4 if wants_second_view(brief, self.profile) else 2
 
     def challenging_job(self, analysis: Analysis) -> Job | None:
         tree, leader = analysis.ranking.tree, leader_to_argue_for(analysis)
