@@ -1,5 +1,6 @@
 import threading
 
+import pytest
 from playwright.sync_api import expect
 
 from harness.scripted_server import Reply, error
@@ -26,6 +27,7 @@ def type_question(page, question):
     box.press("Enter")
 
 
+@pytest.mark.slow
 def test_a_what_if_outlasts_a_reload_and_is_applied_kept_and_undone(page, app, model):
     released = threading.Event()
     what_if = COST_DOUBLES | {"scores": [score("SMS", "Cost", 2, because="It takes the whole budget.")]}
@@ -60,6 +62,7 @@ def test_a_what_if_outlasts_a_reload_and_is_applied_kept_and_undone(page, app, m
     expect(details(page).get_by_role("heading")).to_have_text("Email")
 
 
+@pytest.mark.slow
 def test_an_answer_streams_and_code_stands_in_for_a_failing_service(page, app, model):
     model.script = lambda request: Reply(saying("SMS reaches all. " + "And so on " * 5_000), token_delay=0.02)
     open_conversation(page, app)

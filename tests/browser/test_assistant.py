@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_explore import add_or_edit, button, eventually
@@ -7,6 +8,7 @@ from tests.support.assistant import answer_round, call, due, finish, start
 WAITING = "Waiting for the assistant.*"
 
 
+@pytest.mark.slow
 def test_the_person_watches_an_assistant_and_steers_it_with_no_other_model(page, app, model, monkeypatch):
     monkeypatch.setenv("BRANCHWISE_HOME", str(app.home))
     id = start()

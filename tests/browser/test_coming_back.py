@@ -14,6 +14,7 @@ from tests.support.coming_back import FACT, migration_brief, migration_model
 from tests.support.running import workspace
 
 
+@pytest.mark.slow
 def test_a_new_fact_shows_what_moved_also_after_a_reload_and_is_undone(app, page, model):
     model.script = migration_model
     exploration = app.library.create(migration_brief())

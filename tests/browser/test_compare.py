@@ -19,6 +19,7 @@ def open_report(page, tmp_path):
     page.goto((tmp_path / "report.html").as_uri())
 
 
+@pytest.mark.slow
 def test_compare_follows_a_run_and_the_sliders_and_its_report_works_offline(app, page, tmp_path):
     log = worked_example()
     exploration = app.library.add(log.entries[:1])
@@ -68,6 +69,7 @@ def test_a_decision_that_was_changed_can_be_withdrawn(app, page):
     assert exploration.tree.decision is None
 
 
+@pytest.mark.slow
 def test_the_decision_form_offers_each_option_once_and_keeps_a_variant_that_was_chosen(app, page):
     log = forked_example()
     log.add(e.Decided(branch="b6"))

@@ -46,6 +46,7 @@ def test_explore_says_how_sure_it_is_and_never_of_other_sliders(page, app, model
     expect(page.get_by_text("Nothing has a total yet.")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_far_flip_is_reached_by_dragging_and_show_me_is_undone(page, app):
     exploration = finished(
         app, typed({"SMS": (5, 3, 4), "Email": (2, 4, 1)}, {"Reach": 3, "Cost": 3, "Ease": 2})
@@ -78,6 +79,7 @@ def test_each_option_is_weighed_once_at_its_best(page, app):
     expect(page.get_by_text("SMS only without the app is 0.35 ahead of Email.")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_every_page_says_that_a_result_is_incomplete_and_why(page, app):
     log = worked_example(depth=1)
     id, cause = log.branch("Calls", (None, 5, 5, 5)), "The service answered HTTP 503."

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from harness.judging import bearing, judging
@@ -16,6 +17,7 @@ PRICES = (
 )
 
 
+@pytest.mark.slow
 def test_a_page_is_fetched_cited_read_at_its_passage_removed_and_brought_back(app, page, model):
     exploration = finished(app, worked_example(depth=1))
     model.script = lambda request: (

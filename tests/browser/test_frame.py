@@ -72,6 +72,7 @@ def test_bad_input_names_its_field_and_nothing_typed_is_lost_on_the_way_to_a_run
     expect(page.get_by_text("still running")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_one_click_fills_in_the_example_and_a_negative_weight_is_named(app, page):
     page.goto(app.url)
     page.get_by_role("button", name="Fill in an example").click()
@@ -165,6 +166,7 @@ def test_a_draft_joins_typed_rows_and_evidence_outlasts_a_visit_elsewhere(app, p
     assert brief.max_calls == 3
 
 
+@pytest.mark.slow
 def test_reasoning_has_its_own_defaults_and_leaves_the_decision_as_it_was(app, page):
     page.goto(app.url)
     page.get_by_role("button", name="Fill in an example").click()

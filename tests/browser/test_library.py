@@ -1,6 +1,7 @@
 import tomllib
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 EXPORT = Path(__file__).parents[1] / "fixtures" / "export-1.json"
@@ -16,6 +17,7 @@ def search(page, words):
     page.keyboard.press("Enter")
 
 
+@pytest.mark.slow
 def test_import_rename_duplicate_download_delete_and_start_again(app, page, model):
     page.goto(app.address("library"))
     upload, dialog = page.locator("input[type=file]"), page.get_by_role("dialog")

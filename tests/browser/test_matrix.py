@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from core.analysis.people import for_each_person
@@ -34,6 +35,7 @@ def test_an_upload_is_asked_about_corrected_and_opened_with_no_model(app, page, 
     assert not model.requests
 
 
+@pytest.mark.slow
 def test_a_pasted_pugh_table_is_completed_by_the_model_on_request(app, page):
     page.goto(app.address("matrix"))
     box = page.get_by_label("Or paste the cells")
@@ -53,6 +55,7 @@ def test_a_pasted_pugh_table_is_completed_by_the_model_on_request(app, page):
     assert all(-1 <= total <= 1 for total in totals)
 
 
+@pytest.mark.slow
 def test_words_are_asked_about_a_mapping_is_changed_and_a_line_is_put_back(app, page):
     page.goto(app.address("matrix"))
     page.get_by_label("Or paste the cells").fill(

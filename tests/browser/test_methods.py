@@ -1,8 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from harness.scripted_server import default_answer
 
 
+@pytest.mark.slow
 def test_a_comparison_is_corrected_reloaded_stopped_and_finished_and_an_experiment_is_charted(
     page, app, model
 ):

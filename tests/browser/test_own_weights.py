@@ -35,6 +35,7 @@ def phone(browser, tmp_path):
     assert not faults
 
 
+@pytest.mark.slow
 def test_a_reader_tries_other_weights_and_the_ranking_is_pythons(phone):
     notice, names = phone.locator("#other-weights"), phone.locator("#own-weights .name")
     expect(notice).to_be_hidden()

@@ -1,9 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from core.problems.puzzle import generate
 from core.problems.puzzle.rules import with_commas
 
 
+@pytest.mark.slow
 def test_a_puzzle_is_generated_corrected_solved_and_opened_in_explore(page, app, model):
     page.goto("/library")
     page.get_by_text("Puzzles and rotas").locator("visible=true").first.click()

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from harness.trees import worked_example
@@ -13,6 +14,7 @@ def download(page):
     return started.value.suggested_filename, started.value.path().read_text()
 
 
+@pytest.mark.slow
 def test_an_edit_is_kept_exported_flagged_when_the_leader_changes_and_reverted(app, page):
     exploration = app.library.add(argued(worked_example(title="Class reminders")).entries)
     page.goto(app.address("compare", exploration))

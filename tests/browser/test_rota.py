@@ -58,6 +58,7 @@ def test_the_example_is_filled_exported_and_made_impossible(page, app):
     expect(page.get_by_text("“People a night” is blank")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_loaded_week_goes_to_the_solver(page, app, model):
     def load(text):
         file = {"name": "week.toml", "mimeType": "application/toml", "buffer": text.encode()}

@@ -1,5 +1,6 @@
 """Explore and the report on a small laptop and on a phone, and after the connection has been lost."""
 
+import pytest
 from playwright.sync_api import expect
 
 from core.reports.html import write_html
@@ -22,6 +23,7 @@ FORGETFUL_SOCKET = """window.WebSocket = class extends WebSocket {
 };"""
 
 
+@pytest.mark.slow
 def test_explore_reads_well_on_a_small_laptop_and_on_a_phone(page, app):
     log = forked_example()
     deeper = [log.branch(f"Deeper {number}", (None, 4.5, 3.5, None), "b5") for number in (1, 2)]
@@ -57,6 +59,7 @@ def test_explore_reads_well_on_a_small_laptop_and_on_a_phone(page, app):
     expect(about.locator("button p")).to_have_css("text-align", "start")
 
 
+@pytest.mark.slow
 def test_a_page_recovers_from_a_restart_with_what_was_moved_and_typed(page, app):
     exploration = finished(app, worked_example(depth=1))
     page.add_init_script(FORGETFUL_SOCKET)

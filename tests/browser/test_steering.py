@@ -270,6 +270,7 @@ def test_a_form_keeps_its_text_through_a_run_and_a_refusal(page, model, explorat
     undo(page, exploration, model, "Added the option Posters")
 
 
+@pytest.mark.slow
 def test_a_near_duplicate_is_out_of_the_way_until_brought_back(page, app):
     log = worked_example(depth=1)
     log.add(e.Rejected(branch=log.branch("Texts", None), why="It repeats SMS.", duplicate_of="b1"))

@@ -18,6 +18,7 @@ RANK = """([rule, own]) => {
 }"""
 
 
+@pytest.mark.slow
 def test_two_people_give_their_views_and_one_of_them_by_file(page, app, tmp_path):
     exploration = finished(app, forked_example())
     page.goto(app.address("people", exploration))
