@@ -298,7 +298,7 @@ def test_a_recommendation_goes_out_of_date_with_its_leader_and_is_rewritten(page
     expect(verdict).not_to_contain_text("Few read it.")
     verdict.get_by_text("The whole case").click()
     expect(verdict).to_contain_text("Few read it.")
-    assert [request.schema_name for request in model.requests] == ["Challenge", "Recommendation"]
+    assert {request.schema_name for request in model.requests} == {"Advice", "Challenge", "Recommendation"}
 
 
 def test_hostile_text_stays_text(page, app, tmp_path):

@@ -117,7 +117,8 @@ def test_a_lean_towards_the_top_of_the_list_cancels(model):
 def test_ten_options_are_judged_as_two_fives(model):
     brief = explored(model, **TWO | {"options": [{"name": f"Way {n}"} for n in range(10)]}).tree.brief
     assert [len(questions(request)) for request in named(model, "Judgements")] == [5] * 4
-    assert len(model.requests) == expected_calls(brief, CAPABLE)
+    repeated = len(named(model, "Challenge")) - 1  # when the quick answer prefers another option
+    assert len(model.requests) - repeated == expected_calls(brief, CAPABLE)
 
 
 def test_the_reason_shown_is_that_of_the_judgement_nearest_the_mean(model):

@@ -59,8 +59,13 @@ def weights(exploration, **changed):
 def test_the_leader_is_challenged_then_planned_then_argued_for_and_by_default_no_score_moves(model):
     answering(model, Challenge={"failure": "Carriers blocked it.", "to_verify": ["Send a trial batch."]})
     exploration = explored(model)
-    challenge, *plans, argument = closing = asked(model, *CLOSING)
-    assert [request.schema_name for request in closing] == ["Challenge", "Plan", "Plan", "Recommendation"]
+    challenge, *plans, argument, _review = closing = asked(model, *CLOSING)
+    assert [request.schema_name for request in closing[:-1]] == [
+        "Challenge",
+        "Plan",
+        "Plan",
+        "Recommendation",
+    ]
     assert not any(s.round for branch in exploration.tree.branches.values() for s in branch.scores.values())
     assert sorted("Carriers blocked it." in plan.text for plan in plans) == [False, True]
     assert "Send a trial batch." in argument.text
@@ -81,7 +86,7 @@ def test_the_estimate_of_calls_counts_the_challenge_and_one_plan_for_each_finali
     typed = {"Reach": 3, "Cost": 3, "Effort": 3, "Reliability": 3}
     options = [{"name": "A", "scores": typed}, {"name": "B", "scores": typed | {"Cost": 4}}]
     brief = explored(model, breadth=0, options=options).tree.brief
-    assert kind_of(brief, CAPABLE).expected_calls(brief) == len(model.requests) == 5
+    assert kind_of(brief, CAPABLE).expected_calls(brief) == len(model.requests) == 6
     assert "wrong_score" not in asked(model, "Challenge")[0].schema["properties"]
 
 
@@ -174,21 +179,23 @@ def test_the_fallback_is_a_closed_choice_of_options_that_pass_and_rivals_are_bou
     )
     fields = asked(model, "Recommendation")[0].schema["properties"]
     assert len(fields["why_not"]["properties"]) == 9
-    assert fields["fallback"]["properties"]["option"]["enum"] == [f"Fine {n}" for n in range(1, 7)]
+    assert fields["fallback"]["properties"]["option"]["anyOf"][0]["enum"] == [
+        f"Fine {n}" for n in range(1, 7)
+    ]
 
 
 def test_the_argument_arrives_in_a_few_drafts_that_never_pass_for_the_final_one(model):
     exploration = explored(model)
     log = [entry for entry in exploration.log() if isinstance(entry.event, e.Recommended)]
-    assert [entry.event.is_draft for entry in log] == [True, True, True, False]
+    assert [entry.event.is_draft for entry in log] == [True, True, True, True, False]
     midway = exploration.tree_before(log[-1].number)
-    assert midway.draft.why == log[-1].event.why and not recommendation(rank(midway)).why
+    assert midway.draft.why == log[0].event.why and not recommendation(rank(midway)).why
     assert exploration.tree.draft is None
 
 
 def test_a_draft_left_by_a_stopped_run_is_dropped_and_rewritten(model):
     exploration = library().create(explored(model).tree.brief)
-    run_to_end(exploration, model, max_calls=len(model.requests) - 1)
+    run_to_end(exploration, model, max_calls=len(model.requests) - 2)
     leader = rank(exploration.tree).leader.branch
     draft = e.Recommended(leader=leader.id, basis=0, why="Half a thought", is_draft=True)
     exploration.append(e.RunStarted(model="scripted"), draft, e.RunEnded(outcome="stopped"))

@@ -49,7 +49,7 @@ def test_a_plan_and_the_recommendation_are_rewritten_once_a_score_changes(model)
     run_to_end(exploration, model)
     assert not exploration.tree.branches["b1"].plan.out_of_date
     assert recommendation(rank(exploration.tree)).why
-    assert ["We have a bulk rate" in request.text for request in model.requests[before:]] == [True] * 2
+    assert ["We have a bulk rate" in request.text for request in model.requests[before:]] == [True] * 3
 
 
 def test_the_persons_own_plan_is_never_rewritten_unasked(model):

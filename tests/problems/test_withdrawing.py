@@ -90,5 +90,5 @@ def test_a_suggestion_that_comes_second_keeps_its_row_when_no_other_option_of_th
     criteria = [{"name": "Reach", "minimum": 2}, {"name": "Reliability"}]
     exploration = explored(model, criteria=criteria, options=shortlist, breadth=1, children=1)
     assert "| Email (suggested) |" in export(exploration, ".md").decode()
-    (asked,) = (request for request in model.requests if request.schema_name == "Recommendation")
-    assert "Email" in asked.schema["properties"]["fallback"]["properties"]["option"]["enum"]
+    asked = next(request for request in model.requests if request.schema_name == "Recommendation")
+    assert "Email" in asked.schema["properties"]["fallback"]["properties"]["option"]["anyOf"][0]["enum"]

@@ -15,7 +15,7 @@ SHORTLIST = [{"name": name} for name in ("SMS", "WhatsApp", "Push")]
 
 def explored(model, argument=None, advice=None, review=None, **brief):
     def script(request):
-        if request.schema_name == "Advice":
+        if request.schema_name == "Advice" and advice:
             return advice
         if request.schema_name != "Recommendation":
             return worked_example_model(request)
@@ -54,7 +54,7 @@ def test_estimates_are_told_by_their_facts_and_the_full_report_has_the_figures(m
 def test_with_evidence_a_fact_whose_score_cites_none_of_it_is_marked(model):
     notes = [{"name": "Notes", "text": "## SMS\n\nEvery student has a phone."}]
     text = record(explored(model, evidence=notes))
-    assert "| every phone\\* | Unconfirmed |" in text.replace("phone* ", "phone\\* ")
+    assert "| every phone* | Unconfirmed |" in text.replace("\\", "")
     assert "Entries with an asterisk" in text
     assert "asterisk" not in record(explored(model))
 

@@ -33,6 +33,8 @@ def worked_example_model(request):
         return proposing(request, unused[:count]) if len(unused) >= count else None
     if request.schema_name == "Variants":
         return {"variants": _variants(request)}
+    if request.schema_name == "Advice" and "SMS" in request.schema["properties"]["choice"].get("enum", ()):
+        return {"advice": "Send texts.", "choice": "SMS"}
     return bearing(request, "SMS") or judging(request, _score)
 
 
