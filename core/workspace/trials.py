@@ -35,6 +35,20 @@ class Comparison:
     def running(self) -> bool:
         return bool(self.task and self.task.running)
 
+    @property
+    def shortfall(self) -> str:
+        """Why there are fewer results than cases. Empty if none is missing, or progress can be shown."""
+        results = self.results
+        if self.running or results.is_complete:
+            return ""
+        if self.task:
+            return results.shortfall
+        # What is saved does not tell a process that is still at work from one that was killed.
+        return (
+            f"Cases done so far: {results.cases_done} of {len(results.questions)}. "
+            "If it is still running elsewhere, reload this page to see more."
+        )
+
 
 class Trials:
     def __init__(self, library: Library, models: Callable[[], Service], background: Background) -> None:

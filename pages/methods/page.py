@@ -16,9 +16,11 @@ from core.methods.table import as_json, footnote, rows
 from core.methods.weeks import generated_weeks
 from core.models.builtin import download_notice
 from core.problems.puzzle.rules import MAX_NUMBERS, read_target
+from core.reports.blocks import Column, Entry, Table
 from core.tree.errors import InputError
 from core.workspace import Comparison
 from core.workspace.trials import METHODS_SLOT
+from pages.compare.report_view import blocks
 from pages.shared.downloads import file_button
 from pages.shared.progress import missing_key_notice
 from pages.shared.text import plain
@@ -144,20 +146,26 @@ def _results(comparison: Comparison, live: bool, more: Callable[[Results], None]
             st.progress(task.share, plain(task.doing))
     elif task and task.error:
         st.error(plain(str(task.error)))
-    if results.shortfall and not live:
-        st.info(results.shortfall)
+    if shortfall := comparison.shortfall:
+        st.info(shortfall)
     if comparison.not_saved:
         st.warning(plain(comparison.not_saved))
     if table := rows(results):
         st.subheader("Results", anchor=False)
         model = f" Model: {results.model}." if results.model else ""
         st.caption(plain(f"{results.about}{model} Started {results.started.astimezone():%d %b %Y, %H:%M}."))
-        st.table([row.cells for row in table], border="horizontal", hide_index=True)
+        _table([row.cells for row in table], widths={"Method": 1})
         st.caption(footnote(table))
         if more:
             more(results)
         if not live:
             _every_answer(results)
+
+
+def _table(lines: list[dict[str, str]], widths: dict[str, int]) -> None:
+    """As in a report, so that it stacks on a phone. Columns with no width hold figures."""
+    columns = [Column(Entry(heading), widths.get(heading, 0)) for heading in lines[0]]
+    blocks([Table(columns, [[Entry(text) for text in line.values()] for line in lines])])
 
 
 def _findings(results: Results) -> None:
@@ -188,13 +196,13 @@ def _every_answer(results: Results) -> None:
             {
                 "Method": results.labels[attempt.method],
                 "Outcome": attempt.outcome.capitalize(),
-                "Answer": plain(attempt.answer.text if attempt.answer else ""),
-                "Why": plain(attempt.why),
+                "Answer": attempt.answer.text if attempt.answer else "",
+                "Why": attempt.why,
             }
             for attempt in results.attempts
             if attempt.case == number
         ]
-        st.table(answers, border="horizontal", hide_index=True)
+        _table(answers, widths={"Method": 1, "Answer": 2, "Why": 2})
     report = json.dumps(as_json(results), indent=2)
     file_button("Download as JSON", report, "methods.json", "application/json")
 

@@ -1,7 +1,22 @@
 import pytest
 from playwright.sync_api import expect
 
+from core.methods.plan import Plan
+from core.methods.puzzles import supplied_puzzles
+from core.workspace import local_workspace
 from harness.scripted_server import default_answer
+
+
+def test_the_tables_fit_a_phone(page, app, monkeypatch):
+    monkeypatch.setenv("BRANCHWISE_HOME", str(app.home))
+    plan = Plan("Cases", supplied_puzzles("4 5 6 10"), ("solver",))
+    comparison = local_workspace().trials.compare_methods(plan)
+    assert comparison.task.wait(30)
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto("/methods")
+    page.get_by_text("Every answer", exact=True).click()
+    expect(page.get_by_role("table")).to_have_count(2)
+    assert page.locator("td").evaluate_all("all => all.every(td => td.getBoundingClientRect().right <= 390)")
 
 
 @pytest.mark.slow

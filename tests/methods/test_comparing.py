@@ -73,6 +73,17 @@ def test_the_command_saves_each_case_as_it_ends_for_the_page_to_show(model):
     assert workspace().trials.latest_comparison(METHODS_SLOT).results.name == "Logic puzzles"
 
 
+def test_a_comparison_that_the_command_is_still_running_is_not_called_stopped(model):
+    def script(request):
+        saved = workspace().trials.latest_comparison(METHODS_SLOT)
+        said.append(saved and saved.shortfall.partition(".")[0])
+
+    said, model.script = [], script
+    assert main(["compare-methods", "logic", "--count", "3", "--methods", "chain"]) == 0
+    assert said == [None, "Cases done so far: 1 of 3", "Cases done so far: 2 of 3"]
+    assert not workspace().trials.latest_comparison(METHODS_SLOT).shortfall
+
+
 def test_ctrl_c_pressed_twice_still_prints_the_finished_cases(model, monkeypatch, capsys):
     model.script = lambda request: Reply({}, delay=5) if len(model.requests) > 1 else None
 
@@ -124,7 +135,7 @@ def test_a_stopped_comparison_counts_whole_cases_and_is_there_after_a_restart_fo
 
     later = local_workspace().trials.latest_comparison("mine")
     assert (later.results, later.running) == (comparison.results, False)
-    assert later.results.shortfall.startswith("Stopped after 1 of 2 cases.")
+    assert comparison.shortfall.startswith("Stopped after 1 of 2 cases.")
     assert MemberLibrary(library(), Member("bo@example.com", "Bo")).comparisons().read("mine") is None
 
 
