@@ -59,7 +59,9 @@ def _invitation(sharing: Sharing, exploration: Exploration, count: int) -> None:
 
 def _member(sharing: Sharing, exploration: Exploration, share: Share, access: Access) -> None:
     key = f"role-{exploration.id}-{share.address}-{share.role}"
-    with st.container(horizontal=True, vertical_alignment="center", key=f"member-{share.address}"):
+    with st.container(
+        horizontal=True, vertical_alignment="center", border=True, key=f"member-{share.address}"
+    ):
         notes = [share.address if share.name else "has not signed in yet"]
         notes += ["has given a view"] * share.has_given_view
         name = plain(share.name or share.address)
@@ -67,7 +69,8 @@ def _member(sharing: Sharing, exploration: Exploration, share: Share, access: Ac
         if access.role != "owner" or share.role == "owner":
             st.markdown(share.role.capitalize(), width="content")
             return
-        st.selectbox(
+        controls = st.container(horizontal=True, vertical_alignment="center", width="content")  # wrap as one
+        controls.selectbox(
             f"Role of {share.address}",
             list(ROLES),
             index=list(ROLES).index(share.role),
@@ -78,7 +81,7 @@ def _member(sharing: Sharing, exploration: Exploration, share: Share, access: Ac
             on_change=or_say_why(lambda: sharing.share(exploration, share.address, st.session_state[key])),
         )
         remove = or_say_why(partial(sharing.remove, exploration, share.address))
-        st.button("Remove", key=f"remove-{share.address}", type="tertiary", on_click=remove)
+        controls.button("Remove", key=f"remove-{share.address}", type="tertiary", on_click=remove)
 
 
 def _blind_round(sharing: Sharing, exploration: Exploration, access: Access, shares: list[Share]) -> None:
