@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.store.exploration import Exploration
+from core.store.exploration import Exploration, NoSuchExploration
 from core.team.access import Access
 from core.team.member_workspace import MemberWorkspace
 from core.tree.errors import BranchwiseError
@@ -21,8 +21,10 @@ from pages.shared.workspace import member_workspace, workspace
 SECONDS_BETWEEN_UPDATES = 0.4
 SECONDS_BETWEEN_LOOKS = 1
 SECONDS_BETWEEN_LOOKS_AT_COLLEAGUES = 2
+SECONDS_BETWEEN_LOOKS_FOR_DELETION = 3
 MOST_NEWS = 3
 _DRAWN_VERSION, _FOLLOWED, _ALSO, _TOLD = "drawn-version", "followed", "also-followed", "told-up-to"
+_SHOWN_ID = "shown-id"
 
 Draw = Callable[[Exploration, Status], None]
 
@@ -38,7 +40,7 @@ def follow(exploration: Exploration, draw: Draw) -> None:
 def _watch_assistant(exploration: Exploration, looks: Iterator[int]) -> None:
     """An assistant may answer in a second or in a week, so the page is still until the log has grown."""
     # The first look is part of the whole page's draw. A rerun there would swallow a click further down.
-    with suppress(BranchwiseError):  # it was deleted, which the next click reports
+    with suppress(BranchwiseError):  # it was deleted, which the page's own watcher reports
         if next(looks) and exploration.tree.version != st.session_state.get(_DRAWN_VERSION):
             st.rerun()
 
@@ -66,7 +68,11 @@ class _Followed:
 
 
 def follow_colleagues(exploration: Exploration) -> None:
-    """On a team server, has the page drawn again when someone else changes this, or the member's access."""
+    """Has the page drawn again when this is deleted.
+
+    On a team server, also when someone else changes it, or the member's access.
+    """
+    st.session_state[_SHOWN_ID] = exploration.id
     if member := member_workspace():
         st.session_state[_DRAWN_VERSION] = exploration.tree.version
         st.session_state[_FOLLOWED] = _Followed(
@@ -82,11 +88,24 @@ def follow_also(read: Callable[[], object]) -> None:
 @contextmanager
 def following_colleagues() -> Iterator[None]:
     """Around a page. The watcher goes after it, where it takes no room from anything."""
-    st.session_state.pop(_FOLLOWED, None)
-    st.session_state.pop(_ALSO, None)
+    for key in (_FOLLOWED, _ALSO, _SHOWN_ID):
+        st.session_state.pop(key, None)
     yield
     if (followed := st.session_state.get(_FOLLOWED)) and (member := member_workspace()):
         _watch_colleagues(member, followed, count())
+    elif id := st.session_state.get(_SHOWN_ID):
+        _watch_for_deletion(id, count())
+
+
+@st.fragment(run_every=SECONDS_BETWEEN_LOOKS_FOR_DELETION)
+def _watch_for_deletion(id: str, looks: Iterator[int]) -> None:
+    if not next(looks):  # part of the whole page's draw, which has just opened it
+        return
+    with suppress(BranchwiseError):  # any other trouble may pass, and the next click reports it
+        try:
+            workspace().open(id)
+        except NoSuchExploration:
+            st.rerun()
 
 
 @st.fragment(run_every=SECONDS_BETWEEN_LOOKS_AT_COLLEAGUES)

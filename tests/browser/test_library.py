@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from harness.trees import worked_example
+
 EXPORT = Path(__file__).parents[1] / "fixtures" / "export-1.json"
 
 
@@ -60,3 +62,11 @@ def test_import_rename_duplicate_download_delete_and_start_again(app, page, mode
     choose(page, "Start a new one")
     expect(page.get_by_label("What do you need to decide?")).to_have_value(tomllib.loads(files[0])["problem"])
     assert not model.requests
+
+
+def test_an_open_tab_says_when_its_exploration_is_deleted_elsewhere(app, page):
+    exploration = app.library.add(worked_example().entries)
+    page.goto(app.address("explore", exploration))
+    expect(page.locator(".st-key-verdict")).to_contain_text("SMS leads")
+    app.library.delete(exploration.id)
+    expect(page.get_by_text("There is no saved exploration")).to_be_visible()
