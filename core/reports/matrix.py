@@ -81,7 +81,8 @@ def _is_told_in_words(report: Report, shown: Sequence[Row]) -> bool:
     """Figures would make a model's estimates look exact. They return once the person works in figures."""
     argument, settings = report.findings.case.argument, report.ranking.settings
     has_bar = bool(settings.minimums) or settings.threshold is not None
-    return bool(argument and argument.facts) and all(_judged(shown)) and not has_bar
+    has_facts = argument is not None and all(row.branch.id in argument.facts for row in shown)
+    return has_facts and all(_judged(shown)) and not has_bar
 
 
 def _is_uncited(report: Report, row: Row, weighted: Weighted) -> bool:

@@ -1,9 +1,11 @@
 """One call attacks the leader. What it finds revises a score, or joins the things to verify."""
 
 from collections.abc import Awaitable
+from contextlib import suppress
 from typing import Any
 
 from ....analysis.summary import Analysis
+from ....models.calls import CallFailed
 from ....models.profiles import Profile
 from ....tree.events import Challenged
 from ....tree.tree import Branch
@@ -75,7 +77,8 @@ async def challenge(analysis: Analysis, leader: Branch, profile: Profile, worker
     reply, advice = await all_finished(steps)
     if advice.prefers:
         task += _DISAGREES.format(name=leader.title, rival=advice.prefers, advice=advice.text)
-        reply = await worker.ask(prompt(tree, task, 2000), schema)
+        with suppress(CallFailed):  # the first attack will do
+            reply = await worker.ask(prompt(tree, task, 2000), schema)
     found = Challenged(
         leader=leader.id,
         basis=leader.revision,
