@@ -55,9 +55,11 @@ def trailing_suggestions(ranking: Ranking) -> list[Standing]:
     theirs = {branch.option for branch in marked}
     theirs |= {tree.branches[tree.decision.branch].option} if tree.decision else set()
     theirs |= {standing.option.id for standing in ranking.tied}
-    if not any(one.option.is_listed and passes(one) for one in rivals(ranking)):
-        theirs |= {second.option.id} if (second := runner_up(ranking)) else set()
-    return [one for one in rivals(ranking) if not (one.option.is_listed or one.option.id in theirs)]
+    others = rivals(ranking)
+    passing = list(filter(passes, others))
+    if passing and not any(one.option.is_listed for one in passing):
+        theirs.add(passing[0].option.id)  # the runner-up, since none of theirs could be the fallback
+    return [one for one in others if not (one.option.is_listed or one.option.id in theirs)]
 
 
 def position_in_words(ranking: Ranking, standing: Standing) -> str:

@@ -16,7 +16,7 @@ from core.methods.table import as_json, footnote, rows
 from core.methods.weeks import generated_weeks
 from core.models.builtin import download_notice
 from core.problems.puzzle.rules import MAX_NUMBERS, read_target
-from core.reports.blocks import Column, Entry, Table
+from core.reports.blocks import Entry, Table, column
 from core.tree.errors import InputError
 from core.workspace import Comparison
 from core.workspace.trials import METHODS_SLOT
@@ -164,7 +164,7 @@ def _results(comparison: Comparison, live: bool, more: Callable[[Results], None]
 
 def _table(lines: list[dict[str, str]], widths: dict[str, int]) -> None:
     """As in a report, so that it stacks on a phone. Columns with no width hold figures."""
-    columns = [Column(Entry(heading), widths.get(heading, 0)) for heading in lines[0]]
+    columns = [column(heading, widths.get(heading, 0)) for heading in lines[0]]
     blocks([Table(columns, [[Entry(text) for text in line.values()] for line in lines])])
 
 

@@ -154,7 +154,7 @@ class _Argument:
     def figures(self) -> GivenFigures:
         return GivenFigures(self.analysis)
 
-    @property
+    @cached_property
     def task(self) -> str:
         tree, name = self.analysis.ranking.tree, self.leader.title
         plan = (f"{title}: {' '.join(lines)}" for title, lines in current_sections(self.leader).items())
